@@ -1,0 +1,7 @@
+"""Agents for MobZoo's games."""
+
+from mobzoo_agents.base import Agent
+from mobzoo_agents.heuristic import Heuristic
+from mobzoo_agents.registry import list_agents, load, register
+
+__all__ = ["Agent", "Heuristic", "list_agents", "load", "register"]

@@ -1,0 +1,56 @@
+"""The interface of every agent."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from mobzoo import MobZooError, Setup, View, Views
+from mobzoo.core.chance import Stream, fork, seed_or_fresh
+from mobzoo.core.compiler import kernel
+from mobzoo.core.records import Array
+from mobzoo.core.view import header
+
+
+@kernel
+def _move_keys(key: int, ids: Array, decisions: Array, out: Array) -> None:
+    for game in range(len(out)):
+        out[game] = fork(fork(key, ids[game]), decisions[game])
+
+
+class Agent(ABC):
+    """Chooses moves from views, which hold only what the seat may know."""
+
+    def __init__(self, setup: Setup, seed: int | None = None) -> None:
+        self.setup = setup
+        self.reset(seed)
+
+    def reset(self, seed: int | None = None) -> None:
+        """Start the agent's own dice again, from `seed` or afresh."""
+        self._key = fork(seed_or_fresh(seed), Stream.AGENT)
+        self._single_moves = 0
+
+    def act(self, view: View) -> int:
+        # A lone view can't say which game it is from, so each call gets dice of its own.
+        self._single_moves += 1
+        views = view.as_views
+        ids = np.array([-self._single_moves])
+        return int(self.act_batch(Views(views.setup, views.records, views.seat, ids))[0])
+
+    def act_batch(self, views: Views) -> Array:
+        """One legal action a view, as int64. A row's move doesn't depend on the other rows."""
+        if views.setup.game is not self.setup.game:
+            raise MobZooError(f"this agent plays {self.setup.game.id}, not {views.setup.game.id}")
+        waiting = header(views.records, "seat") != views.seat
+        if waiting.any() or header(views.records, "over").any():
+            raise MobZooError("an agent can act only for the seat to act, in a game in progress")
+        return self.choose(views)
+
+    @abstractmethod
+    def choose(self, views: Views) -> Array:
+        """What a subclass writes: `act_batch`, on views that have been checked."""
+
+    def move_keys(self, views: Views) -> Array:
+        """A key for each view's dice, fixed by the agent's seed, the game's id and the move."""
+        keys = np.empty(len(views), np.int64)
+        _move_keys(self._key, views.ids, views.decisions.astype(np.int64), keys)
+        return keys

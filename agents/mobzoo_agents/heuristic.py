@@ -1,0 +1,69 @@
+"""`heuristic`: a game's compiled rules of thumb."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from mobzoo import Game, MobZooError, Setup, Views, get_game
+from mobzoo.core.compiler import kernel
+from mobzoo.core.errors import unknown
+from mobzoo.core.memory import record_at
+from mobzoo.core.records import Array
+from mobzoo_agents.base import Agent
+from mobzoo_agents.heuristics import BUILT_IN
+
+
+@dataclass(frozen=True, eq=False)
+class Heuristic:
+    game: str
+    """A pinned name, such as `explosiv-v0`."""
+    choose: Callable[[Any, Array, int, int], int]
+    """The rule (redacted state, mask, style, key) -> a legal action. It changes no argument."""
+    styles: tuple[str, ...] = ("default",)
+    """`choose` gets an index into these. The first is the default."""
+
+    @cached_property
+    def kernel(self) -> Callable[[Array, Array, int, Array, Array], None]:
+        State, choose = get_game(self.game).state, self.choose
+
+        def heuristic(records: Array, masks: Array, style: int, keys: Array, out: Array) -> None:
+            for i in range(len(out)):
+                out[i] = choose(record_at(State, records, i), masks[i], style, int(keys[i]))
+
+        return kernel(heuristic, f"the heuristic of {self.game}")
+
+
+_heuristics: dict[str, Heuristic | str] = dict(BUILT_IN)
+
+
+def add_heuristic(heuristic: Heuristic) -> None:
+    game = get_game(heuristic.game).id
+    if game in _heuristics:
+        raise MobZooError(f"{game} already has a heuristic")
+    _heuristics[game] = heuristic
+
+
+def heuristic_of(game: Game) -> Heuristic | None:
+    found = _heuristics.get(game.id)
+    return resolve_name(found) if isinstance(found, str) else found
+
+
+class HeuristicAgent(Agent):
+    def __init__(self, setup: Setup, seed: int | None = None, style: str | None = None) -> None:
+        super().__init__(setup, seed)
+        heuristic = heuristic_of(setup.game)
+        if heuristic is None:
+            raise MobZooError(f"{setup.game.id} has no heuristic; `register` adds one")
+        if style is not None and style not in heuristic.styles:
+            raise unknown(f"{setup.game.name} heuristic style", style, heuristic.styles)
+        self._heuristic = heuristic
+        self._style = 0 if style is None else heuristic.styles.index(style)
+
+    def choose(self, views: Views) -> Array:
+        actions, keys = np.empty(len(views), np.int64), self.move_keys(views)
+        self._heuristic.kernel(views.records, views.action_mask, self._style, keys, actions)
+        return actions

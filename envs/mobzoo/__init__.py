@@ -1,0 +1,31 @@
+"""Gangster board games as reinforcement-learning environments."""
+
+from mobzoo.core.aec import MobZooEnv, env
+from mobzoo.core.batch import Batch, Step, batch
+from mobzoo.core.errors import MobZooError
+from mobzoo.core.events import Event
+from mobzoo.core.game import Game
+from mobzoo.core.registry import get_game, list_games, register, setup
+from mobzoo.core.setup import Setup
+from mobzoo.core.view import View, Views
+from mobzoo.games import register_all as _register_all
+
+__all__ = [
+    "Batch",
+    "Event",
+    "Game",
+    "MobZooEnv",
+    "MobZooError",
+    "Setup",
+    "Step",
+    "View",
+    "Views",
+    "batch",
+    "env",
+    "get_game",
+    "list_games",
+    "register",
+    "setup",
+]
+
+_register_all()

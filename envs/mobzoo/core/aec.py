@@ -1,0 +1,214 @@
+"""The PettingZoo environment of every game: a batch of one."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from mobzoo.core import registry
+from mobzoo.core.batch import Batch, illegal_action
+from mobzoo.core.chance import Stream, fork, seed_or_fresh
+from mobzoo.core.errors import MobZooError, unknown
+from mobzoo.core.events import EventLog
+from mobzoo.core.kernels import Mode
+from mobzoo.core.masks import replace_illegal
+from mobzoo.core.records import Array
+from mobzoo.core.setup import Setup
+from mobzoo.core.state import player_name
+from mobzoo.core.view import View
+
+RENDER_MODES = ("ansi", "human")
+_DEAL, _STEP = int(Mode.DEAL), int(Mode.STEP)
+
+
+class MobZooEnv(AECEnv[str, Any, Any]):
+    """Made by `mobzoo.env`."""
+
+    def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
+        if render_mode is not None and render_mode not in RENDER_MODES:
+            raise unknown("render mode", render_mode, RENDER_MODES)
+        game = setup.game
+        self.setup = setup
+        self.render_mode = render_mode
+        self.metadata = {
+            "name": game.id,
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [player_name(seat) for seat in range(setup.players)]
+        self.agents = []
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-1, 1, (game.observation_size,), np.float32),
+                action_mask=spaces.Box(0, 1, (game.actions.size,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self.action_spaces = {
+            agent: spaces.Discrete(game.actions.size) for agent in self.possible_agents
+        }
+        self.state_space = spaces.Box(-1, 1, (game.state_size,), np.float32)
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._batch = Batch(setup, 1, auto_reset=False, reuse_buffers=True)
+        self._action = np.zeros(1, np.int64)
+        self._log = EventLog()
+        self._last_deal: int | None = None
+
+    @classmethod
+    def resumed(cls, setup: Setup, record: Array, events: Array, seed: int) -> "MobZooEnv":
+        """An environment in the middle of the game that a trusted record holds."""
+        env = cls(setup)
+        env._batch._records[0] = record
+        env._log = EventLog(events)
+        env._last_deal = seed
+        env._refresh()
+        return env
+
+    def _refresh(self) -> None:
+        """Take up the record as it stands, after it was written from outside."""
+        batch = self._batch
+        batch._started = True
+        state = self._state
+        self.setup.game.kernels.legal(batch._records, batch._masks)
+        assert batch._reused is not None
+        self._step = batch._reused
+        self._step.observation[...] = batch.observe(state.seat)
+        self._step.seat[0] = state.seat
+        self._seat_everybody()
+        if state.over:
+            self._end(bool(state.truncated))
+
+    @property
+    def _state(self) -> Any:
+        """The true record, secrets and all."""
+        self._batch._require_start()
+        return self.setup.game.state(self._batch._records[0])
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal game number `seed`, or a new one. `options` is ignored, as PettingZoo asks."""
+        if seed is None and self._last_deal is not None:
+            seed = fork(self._last_deal, Stream.DEALS)
+        batch = self._batch
+        batch._deals[0] = self._last_deal = seed_or_fresh(seed)
+        batch._started = True
+        batch.illegal_moves[...] = 0
+        self._log.clear()
+        self._step = batch._play(_DEAL, self._action, self._log.address())
+        self._seat_everybody()
+        if self.render_mode == "human":
+            self.render()
+
+    def _seat_everybody(self) -> None:
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[self._step.seat.item()]
+        self._skip_agent_selection = None  # type: ignore[assignment]
+        self._over = False
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise MobZooError("no game is in progress: call reset() first")
+        if self._over:
+            self._was_dead_step(action)
+            return
+        self._choose(action)
+        step = self._batch._play(_STEP, self._action, self._log.address())
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        pay = step.reward.tolist()[0]
+        self.rewards = dict(zip(self.agents, pay, strict=True))
+        if any(pay):
+            self._accumulate_rewards()
+        self.agent_selection = self.agents[step.seat.item()]
+        if step.done.item():
+            self._end(step.truncated.item())
+        if self.render_mode == "human":
+            self.render()
+
+    def _choose(self, action: Any) -> None:
+        batch = self._batch
+        try:
+            chosen = operator.index(action)
+        except TypeError:
+            chosen = None
+        if chosen is None or isinstance(action, bool):
+            raise MobZooError(f"an action must be a whole number, not {action!r}")
+        if 0 <= chosen < batch._masks.shape[1] and batch._masks.item(chosen):
+            self._action[0] = chosen
+        elif self.setup.options.on_illegal == "random":
+            self._action[0] = -1
+            replace_illegal(batch._records, batch._masks, self._action, batch.illegal_moves)
+        else:
+            raise illegal_action(batch.view(0), chosen)
+
+    def _end(self, truncated: bool) -> None:
+        self._over = True
+        self.terminations = dict.fromkeys(self.agents, not truncated)
+        self.truncations = dict.fromkeys(self.agents, truncated)
+
+    def _seat_of(self, agent: str) -> int:
+        if agent not in self._seats:
+            raise unknown("agent", agent, self.possible_agents)
+        self._batch._require_start()
+        return self._seats[agent]
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        seat, masks = self._seat_of(agent), self._batch._masks
+        if seat == self._step.seat.item():
+            return {"observation": self._step.observation[0].copy(), "action_mask": masks[0].copy()}
+        out = np.empty_like(self._step.observation)
+        self.setup.game.kernels.observe(self._batch._records, np.array([seat]), out)
+        return {"observation": out[0], "action_mask": np.zeros_like(masks[0])}
+
+    def state(self) -> Array:
+        return self._batch.state()[0]
+
+    def view(self, agent: str | None = None) -> View:
+        """All that an agent knows; by default the one to act."""
+        self._batch._require_start()
+        seat = self._seat_of(self.agent_selection if agent is None else agent)
+        return View(self._batch._view_rows(0, seat), self._log.seen_by(seat))
+
+    def action_name(self, action: int) -> str:
+        return self._batch.view(0).action_name(action)
+
+    @property
+    def scores(self) -> list[int]:
+        state = self._state
+        return [int(self.setup.game.score(state, seat)) for seat in range(self.setup.players)]
+
+    @property
+    def illegal_moves(self) -> list[int]:
+        """How many of each seat's actions `on_illegal="random"` has replaced in this game."""
+        return self._batch.illegal_moves[0].tolist()
+
+    def render(self) -> str | None:
+        """The table as the seat to act sees it."""
+        if self.render_mode is None:
+            return None
+        text = self._batch.view(0).text()
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
+
+    def close(self) -> None:
+        pass
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+
+def env(
+    game: str | Setup, players: int | None = None, render_mode: str | None = None, **options: Any
+) -> MobZooEnv:
+    """A PettingZoo AEC environment, with agents `player_0`, `player_1`, ..."""
+    return MobZooEnv(registry.setup(game, players, **options), render_mode)

@@ -1,0 +1,30 @@
+"""The one exception for a user's mistake, and helpers that word it."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+LARGEST_SEED = 2**63 - 1
+
+
+class MobZooError(ValueError):
+    """Bad input. The message names the cause, and nothing has changed."""
+
+
+def unknown(what: str, name: object, choices: Iterable[object]) -> MobZooError:
+    listed = ", ".join(str(choice) for choice in choices) or "none"
+    return MobZooError(f"unknown {what} {name!r}; the choices are: {listed}")
+
+
+def whole_number(what: str, value: Any, lowest: int, highest: int) -> int:
+    """`value` as an int, if it is an integer of any kind within the limits."""
+    try:
+        if not isinstance(value, bool) and lowest <= operator.index(value) <= highest:
+            return operator.index(value)
+    except TypeError:
+        pass
+    raise MobZooError(f"{what} must be a whole number from {lowest} to {highest}, not {value!r}")
+
+
+def checked_seed(seed: Any) -> int:
+    return whole_number("a seed", seed, 0, LARGEST_SEED)

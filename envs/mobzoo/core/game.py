@@ -1,0 +1,100 @@
+"""What a game supplies to the core."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mobzoo.core.components import Components
+from mobzoo.core.events import EventKind
+from mobzoo.core.layout import FLOAT_BYTES, Actions, Block, blocks_of
+from mobzoo.core.options import Options
+from mobzoo.core.records import Array, Record
+from mobzoo.core.state import GameState
+
+if TYPE_CHECKING:
+    from mobzoo.core.kernels import Kernels
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """A game's records and rules. `Any` below is its own state, options or components."""
+
+    name: str
+    version: int
+    summary: str
+    players: range
+
+    state: type[GameState]
+    observation: type[Record]
+    secrets: type[Record]
+    """What no seat observes, such as deck orders. `env.state()` ends with it."""
+    actions: Actions
+    events: Mapping[Any, EventKind]
+    options: type[Options]
+    components: type[Components]
+    default_components: Path
+    score_scale: float
+    """The lead over the others that `reward="score"` values at 1."""
+
+    # Plain Python. The last three get a redacted record.
+    configure: Callable[[Any, Any, Any], None]
+    """(state, options, components): fill the record that every deal starts from."""
+    to_dict: Callable[[Any, int, Any], dict[str, Any]]
+    """(state, seat, components)"""
+    text: Callable[[Any, int, Any], str]
+    """(state, seat, components)"""
+    action_name: Callable[[Any, int, Any], str]
+    """(state, action, components), for the seat to act. Any action has a name."""
+
+    # Rules. Masks and observations arrive zeroed.
+    reset: Callable[[Any], None]
+    legal: Callable[[Any, Array], None]
+    apply: Callable[[Any, int], None]
+    mask_is_open: Callable[[Any], bool]
+    """Whether all can see how many moves the seat to act has. Only then is a sole move forced."""
+    observe: Callable[[Any, int, Any], None]
+    reveal: Callable[[Any, Any], None]
+    """(state, secrets)"""
+    redact: Callable[[Any, int], None]
+    """(state, seat): blank, in place, all that the seat can't know. The core blanks the seed."""
+    resample: Callable[[Any, int, int], None]
+    """(state, seat, key): fill a redacted record with secrets. The core gives it a new seed."""
+    score: Callable[[Any, int], int]
+    """(state, seat). Open to all until the game is over."""
+    won: Callable[[Any, int], bool]
+    """(state, seat), once the game is over."""
+    check: Callable[[Any], None]
+    """Assert the invariants of a true or resampled record. Only tests run it."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}-v{self.version}"
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        return blocks_of(self.observation)
+
+    @cached_property
+    def observation_size(self) -> int:
+        return self.observation.dtype.itemsize // FLOAT_BYTES
+
+    @cached_property
+    def state_size(self) -> int:
+        """The length of `env.state()`: every seat's observation, then the secrets."""
+        return self.players[-1] * self.observation_size + self.secrets.dtype.itemsize // FLOAT_BYTES
+
+    @cached_property
+    def kernels(self) -> "Kernels":
+        from mobzoo.core.kernels import Kernels
+
+        return Kernels(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from mobzoo.core.registry import get_game
+
+        return get_game, (self.id,)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.id}>"

@@ -1,0 +1,239 @@
+"""The generic loops over a batch, closed over one game's rules.
+
+Records travel as rows of bytes, [games, size], so that copying, pickling and calling are cheap.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from mobzoo.core.chance import Stream, fork
+from mobzoo.core.compiler import Code, kernel, rule
+from mobzoo.core.events import FORCED, emit
+from mobzoo.core.game import Game
+from mobzoo.core.masks import count_legal, nth_legal
+from mobzoo.core.memory import clear, copy, record_at, scratch_floats
+from mobzoo.core.records import Array
+
+MOST_PLAYERS = 16
+
+
+class Mode(Code):
+    DEAL = 0
+    STEP = 1
+    STEP_AND_RESTART = 2
+
+
+@rule
+def nth_deal(seed: int, slot: int, count: int) -> int:
+    return fork(fork(fork(seed, Stream.DEALS), slot), count)
+
+
+class Kernels:
+    """Each kernel is built when it is first asked for, and compiled when it is first called."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    @cached_property
+    def advance(self) -> Callable[[Any, int, Array], None]:
+        """The rule (state, action, mask) that plays a move, or none if it is negative, then all
+        that are openly forced, and leaves the next seat's mask."""
+        apply, legal, mask_is_open = self._game.apply, self._game.legal, self._game.mask_is_open
+
+        @rule
+        def advance(state: Any, action: int, mask: Array) -> None:
+            while True:
+                if action >= 0:
+                    apply(state, action)
+                clear(mask)
+                if state.over:
+                    return
+                legal(state, mask)
+                if count_legal(mask) != 1 or not mask_is_open(state):
+                    return
+                action = nth_legal(mask, 0)
+                emit(state, FORCED, state.seat, action)
+
+        return advance
+
+    @cached_property
+    def tally(self) -> Callable[[Any, Array, Array], None]:
+        """The rule (state, final scores, win shares) for a game that is over."""
+        score, won = self._game.score, self._game.won
+
+        @rule
+        def tally(state: Any, scores: Array, shares: Array) -> None:
+            winners = 0
+            for seat in range(state.players):
+                scores[seat] = score(state, seat)
+                wins = 1 if not state.truncated and won(state, seat) else 0
+                shares[seat] = wins
+                winners += wins
+            for seat in range(state.players):
+                shares[seat] /= max(winners, 1)
+
+        return tally
+
+    @cached_property
+    def play(self) -> Callable[..., None]:
+        """Deal or step games `start` to `stop`, and describe each for the seat to act."""
+        game, advance, tally = self._game, self.advance, self.tally
+        State, Observation, scale = game.state, game.observation, game.score_scale
+        reset, observe, score = game.reset, game.observe, game.score
+
+        @rule
+        def add_leads(state: Any, sign: float, out: Array) -> None:
+            total = 0
+            for seat in range(state.players):
+                total += score(state, seat)
+            for seat in range(state.players):
+                lead = (score(state, seat) * state.players - total) / (state.players - 1)
+                out[seat] += sign * lead / scale
+
+        @rule
+        def move(state: Any, action: int, mask: Array, pay: Array) -> None:
+            if state.score_reward:
+                add_leads(state, -1.0, pay)
+            advance(state, action, mask)
+            if state.score_reward:
+                add_leads(state, 1.0, pay)
+            state.decisions += 1
+            if state.decisions == state.max_decisions and not state.over:
+                state.over = state.truncated = 1
+                clear(mask)
+
+        def play(
+            mode: int,
+            seed: int,
+            log: int,
+            template: Array,
+            records: Array,
+            masks: Array,
+            deals: Array,
+            dealt: Array,
+            actions: Array,
+            observation: Array,
+            seat: Array,
+            done: Array,
+            truncated: Array,
+            reward: Array,
+            final_scores: Array,
+            win_share: Array,
+            start: int,
+            stop: int,
+        ) -> None:
+            for i in range(start, stop):
+                state = record_at(State, records, i)
+                players = reward.shape[1]
+                pay = scratch_floats(MOST_PLAYERS)
+                moves = mode != Mode.DEAL and not state.over
+                if moves:
+                    state.log = log
+                    move(state, actions[i], masks[i], pay)
+                ended = mode != Mode.DEAL and state.over != 0
+                done[i] = ended
+                truncated[i] = ended and state.truncated != 0
+                for other in range(players):
+                    final_scores[i, other] = 0
+                    win_share[i, other] = 0
+                if ended:
+                    tally(state, final_scores[i], win_share[i])
+                    if moves and not state.truncated:
+                        for other in range(players):
+                            pay[other] += (players * float(win_share[i, other]) - 1) / (players - 1)
+                for other in range(players):
+                    reward[i, other] = pay[other]
+                restarts = ended and mode == Mode.STEP_AND_RESTART
+                if restarts:
+                    dealt[i] += 1
+                    deals[i] = nth_deal(seed, i, int(dealt[i]))
+                if restarts or mode == Mode.DEAL:
+                    copy(state, record_at(State, template, 0))
+                    state.seed = fork(int(deals[i]), Stream.GAME)
+                    state.log = log
+                    reset(state)
+                    advance(state, -1, masks[i])
+                state.log = 0
+                seat[i] = state.seat
+                sight = record_at(Observation, observation, i)
+                clear(sight)
+                observe(state, state.seat, sight)
+
+        return kernel(play, game.id)
+
+    @cached_property
+    def observe(self) -> Callable[[Array, Array, Array], None]:
+        """(records, seats, observations)"""
+        State, Observation, see = self._game.state, self._game.observation, self._game.observe
+
+        def observe(records: Array, seats: Array, out: Array) -> None:
+            for i in range(len(records)):
+                sight = record_at(Observation, out, i)
+                clear(sight)
+                see(record_at(State, records, i), int(seats[i]), sight)
+
+        return kernel(observe, self._game.id)
+
+    @cached_property
+    def legal(self) -> Callable[[Array, Array], None]:
+        """(records, masks), for the seats to act."""
+        State, allow = self._game.state, self._game.legal
+
+        def legal(records: Array, masks: Array) -> None:
+            for i in range(len(records)):
+                state = record_at(State, records, i)
+                clear(masks[i])
+                if not state.over:
+                    allow(state, masks[i])
+
+        return kernel(legal, self._game.id)
+
+    @cached_property
+    def reveal(self) -> Callable[[Array, Array], None]:
+        """(records, zeroed secrets)"""
+        State, Secrets, show = self._game.state, self._game.secrets, self._game.reveal
+
+        def reveal(records: Array, out: Array) -> None:
+            for i in range(len(records)):
+                show(record_at(State, records, i), record_at(Secrets, out, i))
+
+        return kernel(reveal, self._game.id)
+
+    @cached_property
+    def redact(self) -> Callable[[Array, Array], None]:
+        """(records, seats), in place."""
+        State, blank = self._game.state, self._game.redact
+
+        def redact(records: Array, seats: Array) -> None:
+            for i in range(len(records)):
+                state = record_at(State, records, i)
+                state.seed = 0
+                blank(state, int(seats[i]))
+
+        return kernel(redact, self._game.id)
+
+    @cached_property
+    def resample(self) -> Callable[[Array, Array, Array], None]:
+        """(redacted records, seats, seeds), in place."""
+        State, refill = self._game.state, self._game.resample
+
+        def resample(records: Array, seats: Array, seeds: Array) -> None:
+            for i in range(len(records)):
+                state = record_at(State, records, i)
+                key = fork(int(seeds[i]), Stream.RESAMPLE)
+                state.seed = fork(key, 0)
+                refill(state, int(seats[i]), fork(key, 1))
+
+        return kernel(resample, self._game.id)
+
+    @cached_property
+    def check(self) -> Callable[[Array], None]:
+        """(records): raise an AssertionError at the first broken invariant."""
+        State, verify = self._game.state, self._game.check
+
+        def check(records: Array) -> None:
+            for i in range(len(records)):
+                verify(record_at(State, records, i))
+
+        return kernel(check, self._game.id)

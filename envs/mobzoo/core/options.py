@@ -1,0 +1,39 @@
+"""The options that every game has."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+
+class Options(BaseModel):
+    """A game adds its own in a subclass. `players` and `components` are handled by `Setup`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    reward: Literal["win", "score"] = Field(
+        "win", description="Pay for the win alone, or also for each change in a seat's lead"
+    )
+    on_illegal: Literal["raise", "random"] = Field(
+        "raise", description="Refuse an illegal action, or play a random legal one and count it"
+    )
+    max_cycles: int | None = Field(
+        None, ge=1, le=100_000_000, description="Truncate after this many decisions a seat"
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_flag_for_a_number(cls, value: Any, info: Any) -> Any:
+        if isinstance(value, bool) and cls.model_fields[info.field_name].annotation is not bool:
+            raise ValueError("should not be true or false")
+        return value
+
+
+def first_fault(error: ValidationError) -> str:
+    """A validation error in one line: the key, the cause and the value."""
+    fault = error.errors()[0]
+    # People count the entries of a list from 1.
+    key = "".join(f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in fault["loc"])
+    cause = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] != "value_error" and not isinstance(fault["input"], dict | list):
+        cause += f", not {fault['input']!r:.60}"
+    return f"{key.lstrip('.')}: {cause}" if key else cause

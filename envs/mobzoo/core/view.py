@@ -1,0 +1,140 @@
+"""All that one seat knows, and nothing else: the only thing that agents and people are given."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mobzoo.core.chance import seed_or_fresh
+from mobzoo.core.errors import whole_number
+from mobzoo.core.events import WIDTH, Event, decode
+from mobzoo.core.records import Array
+from mobzoo.core.setup import Setup
+from mobzoo.core.state import GameState, player_name
+
+if TYPE_CHECKING:
+    from mobzoo.core.aec import MobZooEnv
+
+
+def header(records: Array, field: str) -> Array:
+    """One of `GameState`'s fields in every record, as a view."""
+    start, kind = GameState.offset(field), GameState.dtype[field]
+    return records[:, start : start + kind.itemsize].view(kind)[:, 0]
+
+
+class Views:
+    """Many seats' views as arrays, one row a game. They hold redacted records only."""
+
+    def __init__(self, setup: Setup, records: Array, seat: Array, ids: Array) -> None:
+        self.setup = setup
+        self.records = records
+        """[games, bytes], redacted, for compiled agents. The layout is private."""
+        self.seat = seat
+        self.ids = ids
+        """[games]: tells games apart, so that an agent's dice needn't depend on the batch."""
+
+    @classmethod
+    def of(cls, setup: Setup, records: Array, seats: Array, ids: Array) -> "Views":
+        """Redact `records` in place, and keep them."""
+        setup.game.kernels.redact(records, seats)
+        return cls(setup, records, seats, ids)
+
+    @cached_property
+    def observation(self) -> Array:
+        out = np.empty((len(self), self.setup.game.observation_size), np.float32)
+        self.setup.game.kernels.observe(self.records, self.seat, out)
+        return out
+
+    @cached_property
+    def action_mask(self) -> Array:
+        """Zero for a seat that is not to act."""
+        out = np.zeros((len(self), self.setup.game.actions.size), np.int8)
+        # A rival's moves can't be worked out from a record that lacks its secrets.
+        acting = header(self.records, "seat") == self.seat
+        if acting.all():
+            self.setup.game.kernels.legal(self.records, out)
+        elif acting.any():
+            out[acting] = self.select(acting).action_mask
+        return out
+
+    @property
+    def decisions(self) -> Array:
+        """[games]: how many moves have been chosen so far."""
+        return header(self.records, "decisions")
+
+    def select(self, rows: Array) -> "Views":
+        return Views(self.setup, self.records[rows], self.seat[rows], self.ids[rows])
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def __getitem__(self, row: int) -> "View":
+        return View(self.select(np.array([row])))
+
+    def __iter__(self) -> Iterator["View"]:
+        return (self[row] for row in range(len(self)))
+
+
+class View:
+    """One seat's view of one game. It stays as it is while the game goes on."""
+
+    def __init__(self, views: Views, event_rows: Array | None = None) -> None:
+        self.as_views = views
+        """This view as a batch of one."""
+        self.setup = views.setup
+        self.seat = int(views.seat[0])
+        self._state = views.setup.game.state(views.records[0])
+        self._event_rows = np.empty((0, WIDTH), np.int32) if event_rows is None else event_rows
+
+    @property
+    def observation(self) -> Array:
+        return self.as_views.observation[0]
+
+    @property
+    def action_mask(self) -> Array:
+        return self.as_views.action_mask[0]
+
+    @property
+    def legal_actions(self) -> list[int]:
+        return np.flatnonzero(self.action_mask).tolist()
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        """What this seat has seen happen since the deal. A batch keeps no events."""
+        return decode(self._event_rows, self.setup.game.events, self.setup.components)
+
+    def action_name(self, action: int) -> str:
+        game = self.setup.game
+        action = whole_number("an action", action, 0, game.actions.size - 1)
+        return game.action_name(self._state, action, self.setup.components)
+
+    def text(self) -> str:
+        return self.setup.game.text(self._state, self.seat, self.setup.components)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The view as JSON data."""
+        over = bool(self._state.over)
+        return {
+            "game": self.setup.game.id,
+            "players": self.setup.players,
+            "seat": self.seat,
+            "to_act": None if over else self._state.seat,
+            "over": over,
+            **self.setup.game.to_dict(self._state, self.seat, self.setup.components),
+            "legal_actions": [
+                {"action": action, "name": self.action_name(action)}
+                for action in self.legal_actions
+            ],
+        }
+
+    def sample(self, seed: int | None = None) -> "MobZooEnv":
+        """A new environment at this decision, with all that the seat doesn't know drawn anew."""
+        from mobzoo.core.aec import MobZooEnv
+
+        records, seed = self.as_views.records.copy(), seed_or_fresh(seed)
+        self.setup.game.kernels.resample(records, self.as_views.seat, np.array([seed]))
+        return MobZooEnv.resumed(self.setup, records[0], self._event_rows, seed)
+
+    def __repr__(self) -> str:
+        return f"<View of {self.setup.game.id} for {player_name(self.seat)}>"

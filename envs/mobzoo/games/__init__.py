@@ -1,0 +1,7 @@
+"""The games that come with MobZoo. Each is imported when it is first played."""
+
+from mobzoo.core.registry import register_lazily
+
+
+def register_all() -> None:
+    register_lazily("explosiv-v0", "mobzoo.games.explosiv:GAME")
