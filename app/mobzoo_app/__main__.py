@@ -1,0 +1,5 @@
+import sys
+
+from mobzoo_app.cli import main
+
+sys.exit(main())

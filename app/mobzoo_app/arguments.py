@@ -1,0 +1,43 @@
+"""The arguments that several commands share."""
+
+import tomllib
+from typing import Annotated, Any
+
+import typer
+
+from mobzoo import MobZooError, Setup, get_game
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="A name from `mobzoo games`.")]
+Games = Annotated[int, typer.Option(metavar="N", help="Games to play; rounded up to be fair.")]
+Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table (usually 4).")]
+Seed = Annotated[int, typer.Option(metavar="S", help="Fixes the deals and the agents' dice.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Options = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--option",
+        metavar="KEY=VALUE",
+        help="An option of the game, such as reward=score or components=mine.toml. Repeatable.",
+    ),
+]
+
+
+def setup_from(game: str, players: int | None, options: list[str] | None) -> Setup:
+    chosen: dict[str, Any] = {} if players is None else {"players": players}
+    for option in options or ():
+        key, equals, text = (part.strip() for part in option.partition("="))
+        if not equals or not key:
+            raise MobZooError(f"--option takes KEY=VALUE, not {option!r}")
+        if key in chosen:
+            raise MobZooError(f"the option {key} is given twice")
+        chosen[key] = text if key == "components" else _value(text)
+    return Setup.create(get_game(game), **chosen)
+
+
+def _value(text: str) -> Any:
+    """A number, flag or list as TOML writes it. Anything else is a word that needs no quotes."""
+    try:
+        (value,) = tomllib.loads(f"value = {text}").values()
+    except (ValueError, RecursionError):
+        return text
+    return value

@@ -1,0 +1,38 @@
+"""Output folders, which are never written over."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from mobzoo import MobZooError
+
+
+def claim(folder: str | os.PathLike[str], first_file: str, advice: str = "") -> Path:
+    """Take a new or empty folder by creating `first_file` in it. Of two claimants, one wins."""
+    path = Path(folder).expanduser()
+    taken = MobZooError(f"{path} already exists and is not an empty folder; choose another{advice}")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if any(path.iterdir()):
+            raise taken
+        (path / first_file).touch(exist_ok=False)
+    except FileExistsError:
+        raise taken from None
+    except OSError as error:
+        raise MobZooError(f"can't write to {path}: {error.strerror}") from None
+    return path
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Whenever the process dies, `path` holds the old contents or the new."""
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def write_json(path: Path, data: Any) -> None:
+    write_atomically(path, (json.dumps(data, indent=2) + "\n").encode())
