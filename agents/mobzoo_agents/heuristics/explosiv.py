@@ -114,7 +114,8 @@ def prospect(
         numbers |= cards
         eights += cards >> (CARDS - 1)
         strengths[seat] = (
-            row.pips[seat]
+            row.points[seat]
+            - LAST_CARD_BONUS * (seat == row.last)
             + (card if mine else 0)
             + (OWN_REACH if mine else RIVAL_REACH) * _HIGHEST[cards]
             + (OWN_DEPTH if mine else RIVAL_DEPTH) * count_bits(cards)

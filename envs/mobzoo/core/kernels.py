@@ -12,10 +12,11 @@ from mobzoo.core.compiler import Code, kernel, rule
 from mobzoo.core.events import FORCED, emit
 from mobzoo.core.game import Game
 from mobzoo.core.masks import count_legal, nth_legal
-from mobzoo.core.memory import clear, copy, record_at, scratch_floats
+from mobzoo.core.memory import clear, copy, prefetch, record_at, scratch_floats, sized
 from mobzoo.core.records import Array
 
 MOST_PLAYERS = 16
+_LOOK_AHEAD = 2  # games; a batch's observations outgrow the near caches
 
 
 class Mode(Code):
@@ -40,9 +41,11 @@ class Kernels:
         """The rule (state, action, mask) that plays a move, or none if it is negative, then all
         that are openly forced, and leaves the next seat's mask."""
         apply, legal, mask_is_open = self._game.apply, self._game.legal, self._game.mask_is_open
+        size = self._game.actions.size
 
         @rule
         def advance(state: Any, action: int, mask: Array) -> None:
+            mask = sized(mask, size)
             while True:
                 if action >= 0:
                     apply(state, action)
@@ -125,6 +128,9 @@ class Kernels:
         ) -> None:
             for i in range(start, stop):
                 state = record_at(State, records, i)
+                ahead = min(i + _LOOK_AHEAD, stop - 1)
+                prefetch(record_at(State, records, ahead))
+                prefetch(record_at(Observation, observation, ahead))
                 players = reward.shape[1]
                 pay = scratch_floats(MOST_PLAYERS)
                 moves = mode != Mode.DEAL and not state.over

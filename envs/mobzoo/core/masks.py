@@ -2,9 +2,11 @@
 
 from mobzoo.core.chance import Stream, below, fork
 from mobzoo.core.compiler import kernel, rule
-from mobzoo.core.memory import count_bits, eight_bytes, lowest_bit, record_at
+from mobzoo.core.memory import count_bits, eight_bytes, record_at
 from mobzoo.core.records import Array
 from mobzoo.core.state import GameState
+
+_EACH_BYTE = 0x0101010101010101
 
 
 @rule
@@ -19,16 +21,26 @@ def count_legal(mask: Array) -> int:
 
 
 @rule
+def _nth_of_eight(flags: int, skip: int) -> int:
+    """Each byte of the product counts the flags up to it. Count the bytes not past `skip`."""
+    running_counts = flags * _EACH_BYTE
+    return count_bits(((16 + skip) * _EACH_BYTE - running_counts) & (16 * _EACH_BYTE))
+
+
+@rule
 def nth_legal(mask: Array, skip: int) -> int:
     """The legal action with `skip` legal ones before it, or 0 if there is none."""
     whole = len(mask) & ~7
-    for start in range(0, whole, 8):
-        bits = eight_bytes(mask, start)
-        if skip < count_bits(bits):
-            for _ in range(skip):
-                bits &= bits - 1
-            return start + (lowest_bit(bits) >> 3)
-        skip -= count_bits(bits)
+    # No early exit: a random `skip` would make the processor guess it wrong every time.
+    start = skipped = seen = 0
+    for word in range(0, whole, 8):
+        here = count_bits(eight_bytes(mask, word))
+        seen += here
+        start += 8 * (seen <= skip)
+        skipped += here * (seen <= skip)
+    skip -= skipped
+    if start < whole:
+        return start + _nth_of_eight(eight_bytes(mask, start), skip)
     for action in range(whole, len(mask)):
         if mask[action]:
             if skip == 0:

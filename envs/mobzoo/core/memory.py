@@ -17,6 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _WORD = 2**64 - 1
+_CACHE_LINE = 64
 
 
 def _native(typer: Callable[..., Any], generate: Callable[..., Any]) -> Callable[[F], F]:
@@ -81,6 +82,39 @@ def copy(target: Record | Array, source: Record | Array) -> None:
     """Overwrite a record or an array with another of the same type and size."""
     into = target.raw if isinstance(target, Record) else target
     into[...] = source.raw if isinstance(source, Record) else source
+
+
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    address, _ = _bytes_of(context, builder, sig.args[0], args[0])
+    hint = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+    fetch = cgutils.get_or_insert_function(builder.module, hint, "llvm.prefetch.p0")
+    for_writing, nearest_cache, data = _I32(1), _I32(3), _I32(1)
+    for offset in range(0, sig.args[0].size, _CACHE_LINE):
+        builder.call(
+            fetch, [builder.gep(address, [_I64(offset)]), for_writing, nearest_cache, data]
+        )
+    return context.get_dummy_value()
+
+
+@_native(lambda record: types.none, _prefetch)
+def prefetch(record: Record) -> None:
+    """Start fetching a record that will soon be written into the processor's cache."""
+
+
+def _sized(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    row = context.make_array(sig.args[0])(context, builder, args[0])
+    length = _as_i64(context, builder, sig, args, 1)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, builder.sub(length, _I64(1)), row.nitems)
+    row.nitems, row.shape = length, cgutils.pack_array(builder, [length])
+    row.itemsize = _I64(context.get_abi_sizeof(context.get_data_type(sig.args[0].dtype)))
+    return row._getvalue()
+
+
+@_native(lambda row, length: row, _sized)
+def sized(row: Array, length: int) -> Array:
+    """`row[:length]` of a row that is known to be so long: a constant unrolls loops over it."""
+    return row[:length]
 
 
 def _scratch(context: Any, builder: Any, sig: Any, args: Any) -> Any:

@@ -1,9 +1,13 @@
-"""The rules of Explosiv."""
+"""The rules of Explosiv.
+
+Loops on the hot path run over all `SEATS` or `ROWS`, which lets the compiler unroll them. Seats
+and rows that are not in play stay zero.
+"""
 
 from mobzoo.core.chance import luck, shuffle
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
-from mobzoo.core.memory import clear, copy, count_bits, spread_bits
+from mobzoo.core.memory import clear, copy, count_bits, lowest_bit, spread_bits
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, seat_after
 from mobzoo.games.explosiv.events import Event
@@ -15,6 +19,8 @@ from mobzoo.games.explosiv.state import (
     FULL_HAND,
     FUSE,
     LAST_CARD_BONUS,
+    ROWS,
+    SEATS,
     Row,
     State,
 )
@@ -41,35 +47,50 @@ def reset(state: State) -> None:
 @rule
 def begin_round(state: State) -> None:
     if EXPLOSIVES - state.drawn < row_count(state):
-        copy(state.deck, state.explosives)
-        shuffle(state.deck, 0, EXPLOSIVES, luck(state, _SHUFFLE, state.shuffles))
-        state.shuffles += 1
-        state.drawn = 0
+        shuffle_explosives(state)
     state.seat = state.starter
     emit(state, Event.ROUND, state.starter, state.round)
     for index in range(row_count(state)):
         row = state.rows[index]
         clear(row)
-        row.last = NOBODY
-        row.suitcase = state.deck[state.drawn]
-        state.drawn += 1
+        row.last = row.taker = NOBODY
+        row.suitcase = draw_explosive(state)
         emit(state, Event.SUITCASE, NOBODY, index, row.suitcase)
     for seat in range(state.players):
         state.hands[seat] = FULL_HAND
 
 
 @rule
+def shuffle_explosives(state: State) -> None:
+    copy(state.deck, state.explosives)
+    shuffle(state.deck, 0, EXPLOSIVES, luck(state, _SHUFFLE, state.shuffles))
+    state.shuffles += 1
+    state.drawn = 0
+    clear(state.face_down)
+    for place in range(EXPLOSIVES):
+        state.face_down[state.deck[place] - 1] += 1
+
+
+@rule
+def draw_explosive(state: State) -> int:
+    value = state.deck[state.drawn]
+    state.drawn += 1
+    state.face_down[value - 1] -= 1
+    return value
+
+
+@rule
 def playable(state: State, seat: int, row: Row) -> int:
     """No colour twice running, and no number twice in a row but the 8."""
     banned = row.numbers & ~card_bit(CARDS)
-    return 0 if row.last == seat else state.hands[seat] & ~banned
+    return (state.hands[seat] & ~banned) * (row.last != seat)
 
 
 @rule
 def legal(state: State, mask: Array) -> None:
     anywhere = 0
-    for index in range(row_count(state)):
-        cards = playable(state, state.seat, state.rows[index])
+    for index in range(ROWS):
+        cards = playable(state, state.seat, state.rows[index]) * (index < row_count(state))
         spread_bits(mask, PLAY + index * CARDS, cards)
         anywhere |= cards
     if anywhere == 0:
@@ -102,10 +123,12 @@ def play_card(state: State, seat: int, card: int, index: int) -> None:
     row.cards[row.length] = card
     row.owners[row.length] = seat
     row.length += 1
-    row.last = seat
     row.held[seat] |= card_bit(card)
-    row.pips[seat] += card
     row.numbers |= card_bit(card)
+    row.points[row.last] -= LAST_CARD_BONUS * (row.last != NOBODY)
+    row.points[seat] += card + LAST_CARD_BONUS
+    row.last = seat
+    row.taker = strongest_claim(row)
     emit(state, Event.PLAY, seat, card, index)
     if row.length == FUSE and not state.longest_explodes:
         emit(state, Event.EXPLODE, NOBODY, index)
@@ -117,35 +140,31 @@ def bomb_length(state: State) -> int:
     if not state.longest_explodes:
         return FUSE
     longest = 1
-    for index in range(row_count(state)):
+    for index in range(ROWS):
         longest = max(longest, state.rows[index].length)
     return longest
 
 
 @rule
 def worth(row: Row, bomb_from: int) -> int:
-    return row.suitcase - BOTH_SIDES if row.length >= bomb_from else row.suitcase
-
-
-@rule
-def points(row: Row, seat: int) -> int:
-    return row.pips[seat] + (LAST_CARD_BONUS if row.last == seat else 0)
+    return row.suitcase - BOTH_SIDES * (row.length >= bomb_from)
 
 
 @rule
 def claim(row: Row, seat: int) -> int:
     """Points, then the highest card, then the next: as bits, the cards compare just so."""
-    return points(row, seat) << CARDS | row.held[seat]
+    return row.points[seat] << CARDS | row.held[seat]
 
 
 @rule
-def taker(state: State, row: Row) -> int:
-    best, leader = 0, NOBODY
-    for seat in range(state.players):
-        strength = claim(row, seat)
-        leader = seat if strength > best else NOBODY if strength == best else leader
-        best = max(best, strength)
-    return leader
+def strongest_claim(row: Row) -> int:
+    """Whose it is, or nobody's if it is shared."""
+    best = claimants = 0
+    for seat in range(SEATS):
+        best = max(best, claim(row, seat))
+    for seat in range(SEATS):
+        claimants |= (claim(row, seat) == best) << seat
+    return lowest_bit(claimants) if count_bits(claimants) == 1 else NOBODY
 
 
 @rule
@@ -155,7 +174,7 @@ def end_round(state: State) -> None:
         row = state.rows[index]
         if state.longest_explodes and row.length >= bomb_from:
             emit(state, Event.EXPLODE, NOBODY, index)
-        seat = taker(state, row)
+        seat = row.taker
         if seat == NOBODY:
             emit(state, Event.UNCLAIMED, NOBODY, index)
         else:
@@ -189,6 +208,10 @@ def check(state: State) -> None:
         for place in range(EXPLOSIVES):
             surplus += int(state.deck[place] == value) - int(state.explosives[place] == value)
         assert surplus == 0, "the deck is not the explosive cards"
+        face_down = 0
+        for place in range(state.drawn, EXPLOSIVES):
+            face_down += int(state.deck[place] == value)
+        assert face_down == state.face_down[value - 1], "the deck is miscounted"
     for seat in range(state.players):
         seen = state.hands[seat]
         assert abs(count_bits(seen) - count_bits(state.hands[0])) <= 1, "a turn was skipped"
@@ -197,6 +220,12 @@ def check(state: State) -> None:
             seen |= state.rows[index].held[seat]
     for index in range(row_count(state)):
         row = state.rows[index]
+        assert row.taker == strongest_claim(row), "the wrong seat leads a row"
+        for seat in range(state.players):
+            points = LAST_CARD_BONUS if row.last == seat else 0
+            for place in range(row.length):
+                points += row.cards[place] if row.owners[place] == seat else 0
+            assert points == row.points[seat], "a row is miscounted"
         for place in range(1, row.length):
             assert row.owners[place] != row.owners[place - 1], "one colour twice running"
             for earlier in range(place):

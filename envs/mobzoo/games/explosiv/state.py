@@ -20,9 +20,10 @@ class Row(Record):
     suitcase: I8
     length: I8
     last: Annotated[I8, "who played the last card"]
+    taker: Annotated[I8, "who would take the row now"]
     numbers: Annotated[I16, "all the cards here, whoever played them"]
     held: Annotated[Array, I16, SEATS, "each seat's cards here"]
-    pips: Annotated[Array, I8, SEATS, "their sum"]
+    points: Annotated[Array, I8, SEATS, "their sum, with the last card's bonus"]
     cards: Annotated[Array, I8, LONGEST_ROW]
     owners: Annotated[Array, I8, LONGEST_ROW]
 
@@ -37,6 +38,7 @@ class State(GameState):
     shuffles: I8
     drawn: I8
     deck: Annotated[Array, I8, EXPLOSIVES, "secret from `drawn` on"]
+    face_down: Annotated[Array, I8, CARDS, "how many of each value are still in the deck"]
     hands: Annotated[Array, I16, SEATS]
     scores: Annotated[Array, I16, SEATS]
     rows: Annotated[Many[Row], ROWS]

@@ -5,7 +5,7 @@ from typing import Any
 from mobzoo.core.state import NOBODY, player_name
 from mobzoo.games.explosiv.layout import ACTIONS, PLAY
 from mobzoo.games.explosiv.options import ExplosivComponents
-from mobzoo.games.explosiv.rules import bomb_length, card_bit, points, row_count, taker, worth
+from mobzoo.games.explosiv.rules import bomb_length, card_bit, row_count, worth
 from mobzoo.games.explosiv.state import CARDS, Row, State
 
 
@@ -32,13 +32,12 @@ def to_dict(state: State, seat: int, components: ExplosivComponents) -> dict[str
 
 
 def _row(state: State, row: Row) -> dict[str, Any]:
-    leader = taker(state, row)
     return {
         "suitcase": row.suitcase,
         "worth": worth(row, bomb_length(state)),
         "cards": [{"seat": row.owners[at], "card": row.cards[at]} for at in range(row.length)],
-        "points": [points(row, seat) for seat in range(state.players)],
-        "taker": None if leader == NOBODY else leader,
+        "points": [row.points[seat] for seat in range(state.players)],
+        "taker": None if row.taker == NOBODY else row.taker,
     }
 
 
