@@ -60,11 +60,15 @@ class MobZooEnv(AECEnv[str, Any, Any]):
     def resumed(cls, setup: Setup, record: Array, events: Array, seed: int) -> "MobZooEnv":
         """An environment in the middle of the game that a trusted record holds."""
         env = cls(setup)
-        env._batch._records[0] = record
+        env._resume(record)
         env._log = EventLog(events)
         env._last_deal = seed
-        env._refresh()
         return env
+
+    def _resume(self, record: Array) -> None:
+        self._batch._records[0] = record
+        self._log.clear()
+        self._refresh()
 
     def _refresh(self) -> None:
         """Take up the record as it stands, after it was written from outside."""

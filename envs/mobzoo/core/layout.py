@@ -65,9 +65,12 @@ class Actions:
         self.size += size
         return self.size - size
 
+    def kind_of(self, action: int) -> ActionKind:
+        return next(kind for kind in reversed(self.kinds) if kind.start <= action)
+
     def split(self, action: int) -> tuple[int, int, int]:
         """The first action of this one's kind, the thing that it points at, and its index there."""
-        kind = next(kind for kind in reversed(self.kinds) if kind.start <= action)
+        kind = self.kind_of(action)
         return kind.start, *divmod(action - kind.start, kind.each)
 
 

@@ -13,6 +13,7 @@ doesn't fit raises. Integers are signed, because Numba turns `unsigned - unsigne
 number and `uint64 + int64` into a float.
 """
 
+import math
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -131,6 +132,16 @@ class RecordType(type):
         """Where a field starts, in bytes."""
         assert cls.dtype.fields is not None
         return cls.dtype.fields[field][1]
+
+    def name_at(cls, byte: int, indexed: bool = True) -> str:
+        """The field that holds a byte, as in `rows[2].length`."""
+        field = next(field for field in reversed(cls.layout) if cls.offset(field.name) <= byte)
+        item, rest = divmod(int(byte) - cls.offset(field.name), field.dtype.base.itemsize)
+        if item >= math.prod(field.shape):
+            return "padding"
+        place = np.unravel_index(item, field.shape) if indexed and field.shape else ()
+        name = field.name + "".join(f"[{index}]" for index in place)
+        return f"{name}.{field.element.name_at(rest, indexed)}" if field.nested else name
 
 
 class Record(metaclass=RecordType):

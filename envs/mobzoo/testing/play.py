@@ -1,0 +1,89 @@
+"""Random play goes by the rules, and all that it shows can be read."""
+
+import json
+
+import numpy as np
+
+from mobzoo.core.aec import MobZooEnv
+from mobzoo.core.setup import Setup
+from mobzoo.core.view import View
+from mobzoo.testing.positions import (
+    after,
+    masks,
+    observed,
+    positions,
+    random_moves,
+    require,
+    revealed,
+    views_of,
+)
+from mobzoo.testing.soaking import soak
+
+
+def random_play_keeps_the_invariants(setup: Setup) -> None:
+    """Games end, `check` holds, the seat to act has a move, and numbers lie in [-1, 1]."""
+    soak(setup, 48, seed=1)
+    game, records = setup.game, positions(setup)
+    sights = [(game.observation, observed(setup, records, seat)) for seat in range(setup.players)]
+    for layout, numbers in [*sights, (game.secrets, revealed(setup, records))]:
+        for index in np.flatnonzero(~(np.abs(numbers) <= 1).all(axis=0)):
+            raise AssertionError(f"{layout.__name__}.{layout.name_at(4 * index)} leaves [-1, 1]")
+    require(
+        np.array_equal(records, positions(setup)), "observe, legal or reveal changes the record"
+    )
+
+
+def views_are_readable(setup: Setup) -> None:
+    """Text, JSON data, action names and events, for every seat, also once the game is over."""
+    records = positions(setup, 60)
+    for seat in range(setup.players):
+        for view in views_of(setup, records, seat):
+            _read(view)
+    env = MobZooEnv(setup)
+    for deal in range(2):
+        env.reset(seed=deal)
+        for stage in ([], random_moves(env, deal)):
+            for _ in stage:
+                pass
+            for agent in env.possible_agents:
+                view = env.view(agent)
+                _read(view)
+                require(all(event.text for event in view.events), "an event has no sentence")
+                json.dumps([event.values for event in view.events])
+            for action in range(setup.game.actions.size):
+                require(env.action_name(action), f"action {action} has no name")
+
+
+def _read(view: View) -> None:
+    require(view.text().strip(), "a view's text is empty")
+    data = view.to_dict()
+    try:
+        json.dumps(data, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise AssertionError(f"to_dict is not JSON data: {error}") from None
+    names = [choice["name"] for choice in data["legal_actions"]]
+    twice = sorted({name for name in names if names.count(name) > 1})
+    require(not twice, f"legal actions share a name: {twice}")
+
+
+def open_changes_show(setup: Setup) -> None:
+    """Two moves that a seat sees differ leave it, as a rule, with different views."""
+    env, dice = MobZooEnv(setup), np.random.default_rng(0)
+    records = positions(setup, 120)
+    shown: dict[str, list[bool]] = {"observation": [], "text": [], "to_dict": []}
+    for record, mask in zip(records, masks(setup, records), strict=True):
+        if mask.sum() < 2:
+            continue
+        seat = int(dice.integers(setup.players))
+        choices = dice.choice(np.flatnonzero(mask), 2, replace=False)
+        one, other = (after(env, record, action, seat) for action in choices)
+        if one.events != other.events and (one.as_views.records != other.as_views.records).any():
+            shown["observation"].append(not np.array_equal(one.observation, other.observation))
+            shown["text"].append(one.text() != other.text())
+            shown["to_dict"].append(one.to_dict() != other.to_dict())
+    for form, differs in shown.items():
+        require(differs, "no choice between two moves shows in any seat's events and view")
+        require(
+            2 * sum(differs) >= len(differs),
+            f"the {form} shows only {sum(differs)} of {len(differs)} open changes",
+        )

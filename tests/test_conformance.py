@@ -1,0 +1,83 @@
+"""Every registered game, at every player count and with its own option sets.
+
+Pick one with `-k`, as in `pytest tests/test_conformance.py -k "explosiv and 4p"`.
+"""
+
+from functools import cache
+from pathlib import Path
+from pkgutil import resolve_name
+
+import numpy as np
+import pytest
+
+import mobzoo
+import mobzoo_agents
+from mobzoo.testing import CHECKS, SUBPROCESS_CHECKS
+from mobzoo_agents.heuristic import heuristic_of
+
+GAMES = mobzoo.list_games()
+
+
+@cache
+def setups_of(name):
+    option_sets = [{"players": players} for players in mobzoo.get_game(name).players]
+    if (Path(__file__).parent / "games" / name / "option_sets.py").exists():
+        option_sets += resolve_name(f"tests.games.{name}.option_sets:OPTION_SETS")
+    return {title(name, **options): mobzoo.setup(name, **options) for options in option_sets}
+
+
+def title(name, players=4, **options):
+    shown = (key if key == "components" else f"{key}_{value}" for key, value in options.items())
+    return "-".join([name, f"{players}p", *shown])
+
+
+SETUPS = [pytest.param(setup, id=key) for name in GAMES for key, setup in setups_of(name).items()]
+
+
+@pytest.mark.parametrize("check", CHECKS)
+@pytest.mark.parametrize("setup", SETUPS)
+def test_game(setup, check):
+    CHECKS[check](setup)
+
+
+@pytest.mark.parametrize("check", SUBPROCESS_CHECKS)
+@pytest.mark.parametrize("name", GAMES)
+def test_game_in_another_process(name, check):
+    SUBPROCESS_CHECKS[check](*setups_of(name).values())
+
+
+@pytest.mark.parametrize("agent", ["random", "heuristic"])
+@pytest.mark.parametrize("setup", SETUPS)
+def test_agent_plays_legally_to_the_end(setup, agent):
+    names = [agent]
+    if agent == "heuristic":
+        heuristic = heuristic_of(setup.game)
+        assert heuristic is not None, f"{setup.game.id} has no heuristic"
+        names = [f"heuristic:style={style}" for style in heuristic.styles]
+    for name in names:
+        play_to_the_end(setup, mobzoo_agents.load(name, setup, seed=0))
+
+
+def play_to_the_end(setup, agent):
+    """The agent has every seat in half of the games, and meets random moves in the others."""
+    batch = mobzoo.batch(setup, 8, seed=0, auto_reset=False)
+    step, dice = batch.reset(), np.random.default_rng(0)
+    for turn in range(100_000):
+        if step.done.all():
+            return
+        rows = np.flatnonzero(~step.done)
+        views = batch.views(rows)
+        records, masks = views.records.copy(), views.action_mask.copy()
+        chosen = agent.act_batch(views)
+        assert ((chosen >= 0) & (chosen < masks.shape[1])).all()
+        assert step.action_mask[rows, chosen].all(), "an illegal move"
+        assert np.array_equal(views.records, records), "the agent changed a record"
+        assert np.array_equal(views.action_mask, masks), "the agent changed a mask"
+        if turn % 8 == 0:
+            some = dice.permutation(len(rows))[:3]
+            assert np.array_equal(agent.act_batch(views.select(some)), chosen[some])
+        actions = batch.random_actions()
+        obeyed = (rows < 4) | (dice.random(len(rows)) < 0.5)
+        actions[rows[obeyed]] = chosen[obeyed]
+        step = batch.step(actions)
+    pytest.fail("the game never ends")
