@@ -82,7 +82,8 @@ class EventKind:
         self.name, self.sentence, self.values = name, sentence, values
 
 
-_FORCED_KIND = EventKind("forced", "{seat} has only one move", action=number)
+# It names no action: all can see that a last card must be played, but not always which it is.
+FORCED_KIND = EventKind("forced", "{seat} has only one move")
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Event:
 def decode(rows: Array, kinds: Mapping[int, EventKind], components: Any) -> tuple[Event, ...]:
     events = []
     for code, seen_by, seat, *raw in rows.tolist():
-        kind = _FORCED_KIND if code == FORCED else kinds[code]
+        kind = FORCED_KIND if code == FORCED else kinds[code]
         values = {
             name: read(value, components)
             for (name, read), value in zip(kind.values.items(), raw, strict=False)

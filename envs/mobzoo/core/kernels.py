@@ -56,7 +56,7 @@ class Kernels:
                 if count_legal(mask) != 1 or not mask_is_open(state):
                     return
                 action = nth_legal(mask, 0)
-                emit(state, FORCED, state.seat, action)
+                emit(state, FORCED, state.seat)
 
         return advance
 
