@@ -1,16 +1,20 @@
-"""Agents by name: `name` or `name:key=value,key=value`."""
+"""Agents by name: `name` or `name:key=value,key=value`, where a path can stand for the name."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 import mobzoo
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import unknown
 from mobzoo.core.options import first_fault
+from mobzoo_agents import checkpoint
 from mobzoo_agents.base import Agent
 from mobzoo_agents.heuristic import Heuristic, HeuristicAgent, add_heuristic
 from mobzoo_agents.random import RandomAgent
@@ -45,7 +49,7 @@ def list_agents() -> list[str]:
 
 
 def load(
-    agent: str,
+    agent: str | os.PathLike[str],
     game: str | Setup,
     players: int | None = None,
     seed: int | None = None,
@@ -53,15 +57,38 @@ def load(
 ) -> Agent:
     """The agent that a string names, for a game with these players and options."""
     setup = mobzoo.setup(game, players, **options)
-    name, _, settings = agent.partition(":")
-    match = _NAME.fullmatch(name.strip())
+    if not isinstance(agent, str | os.PathLike):
+        raise MobZooError(f"an agent is named by a string or a path, not by {agent!r}")
+    name, _, settings = os.fspath(agent).partition(":")
+    match = _NAME.fullmatch(name.strip()) if isinstance(agent, str) else None
     if match is None or match[1] not in _agents:
-        raise unknown("agent", agent, list_agents())
+        path, settings = _path_and_settings(os.fspath(agent))
+        return _build(str(path), partial(_trained, path), setup, seed, settings)
     versions = _agents[match[1]]
     version = max(versions) if match[2] is None else int(match[2])
     if version not in versions:
         raise unknown("version", name, (f"{match[1]}-v{known}" for known in sorted(versions)))
     return _build(name, versions[version], setup, seed, settings)
+
+
+def _path_and_settings(agent: str) -> tuple[Path, str]:
+    # A path may hold a colon of its own.
+    for path, settings in ((agent, ""), agent.rpartition(":")[::2]):
+        if os.path.exists(os.path.expanduser(path)):
+            return Path(path).expanduser(), settings
+    raise unknown("agent", agent, [*list_agents(), "or the path of a run or checkpoint"])
+
+
+def _trained(
+    path: Path,
+    setup: Setup,
+    seed: int | None,
+    temperature: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1,
+) -> Agent:
+    header, arrays = checkpoint.read(path, setup)
+    from mobzoo_agents.trained import TrainedAgent, network_from
+
+    return TrainedAgent(setup, seed, network_from(path, setup, header, arrays), temperature)
 
 
 def _build(name: str, factory: Factory, setup: Setup, seed: int | None, settings: str) -> Agent:

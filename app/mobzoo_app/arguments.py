@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from mobzoo import MobZooError, Setup, get_game
+from mobzoo.core.errors import unknown
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A name from `mobzoo games`.")]
 Games = Annotated[int, typer.Option(metavar="N", help="Games to play; rounded up to be fair.")]
@@ -23,15 +24,22 @@ Options = Annotated[
 
 
 def setup_from(game: str, players: int | None, options: list[str] | None) -> Setup:
+    return Setup.create(get_game(game), **parse_options(game, players, options))
+
+
+def parse_options(game: str, players: int | None, options: list[str] | None) -> dict[str, Any]:
+    known = ["players", "components", *get_game(game).options.model_fields]
     chosen: dict[str, Any] = {} if players is None else {"players": players}
     for option in options or ():
         key, equals, text = (part.strip() for part in option.partition("="))
         if not equals or not key:
             raise MobZooError(f"--option takes KEY=VALUE, not {option!r}")
+        if key not in known:
+            raise unknown(f"{game} option", key, known)
         if key in chosen:
             raise MobZooError(f"the option {key} is given twice")
         chosen[key] = text if key == "components" else _value(text)
-    return Setup.create(get_game(game), **chosen)
+    return chosen
 
 
 def _value(text: str) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import typer
 
 from mobzoo import MobZooError
-from mobzoo_app import catalogue, contests
+from mobzoo_app import catalogue, contests, learning
 from mobzoo_app.display import printable
 
 MISTAKE, FAILURE = 2, 1
@@ -19,6 +19,8 @@ app = typer.Typer(
 )
 app.command("games")(catalogue.games)
 app.command("components")(catalogue.components)
+app.command("demo")(learning.demo)
+app.command("train")(learning.train)
 app.command("eval")(contests.evaluate)
 app.command("tournament")(contests.tournament)
 

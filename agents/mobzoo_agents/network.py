@@ -1,0 +1,81 @@
+"""One network for every game, shaped by the game's declared observation and actions."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from mobzoo import Game
+from mobzoo.core.layout import ActionKind, Block
+
+
+class Things(nn.Module):
+    """Reads each like thing of a block, and scores the actions that point at it, with one set of
+    weights for all of them."""
+
+    def __init__(self, block: Block, kinds: Sequence[ActionKind], width: int, context: int) -> None:
+        super().__init__()
+        self.block, self.kinds = block, kinds
+        self.read = _layer(block.width, width, bias=False)
+        # Like things aren't always interchangeable: the first seat is the observer's own.
+        self.place = nn.Parameter(torch.zeros(block.count, width))
+        if kinds:
+            self.ask = _layer(context, width, gain=1)
+            self.think = _layer(width, width, gain=1, bias=False)
+            self.score = _layer(width, sum(kind.each for kind in kinds), gain=0.01)
+
+    def encode(self, observation: Tensor) -> Tensor:
+        """[batch, things, width]"""
+        block = self.block
+        things = observation[:, block.start : block.stop].reshape(-1, block.count, block.width)
+        return (self.read(things) + self.place).relu_()
+
+    def logits(self, codes: Tensor, context: Tensor) -> dict[int, Tensor]:
+        """[batch, actions of the kind], by the kind's first action."""
+        hidden = (self.think(codes) + self.ask(context)[:, None]).relu_()
+        parts = self.score(hidden).split([kind.each for kind in self.kinds], dim=2)
+        return {kind.start: part.flatten(1) for kind, part in zip(self.kinds, parts, strict=True)}
+
+
+class Network(nn.Module):
+    """Observations in; logits of all actions, and the value to the observing seat, out.
+
+    A context is made from the whole observation and the mean code of each block of like things.
+    An action that points at a thing is scored from that thing and the context. The other actions,
+    and the value, are scored from the context alone.
+    """
+
+    def __init__(self, game: Game, width: int, context: int) -> None:
+        super().__init__()
+        self.width, self.context = width, context
+        kinds = game.actions.kinds
+        repeated = {block.name: block for block in game.blocks if block.count > 1}
+        self.blocks = [
+            Things(block, [kind for kind in kinds if kind.block == name], width, context)
+            for name, block in repeated.items()
+        ]
+        self.things = nn.ModuleList(self.blocks)
+        self.plain_kinds = [kind for kind in kinds if kind.block not in repeated]
+        self.gather = _layer(game.observation_size + width * len(repeated), context)
+        self.think = _layer(context, context)
+        self.heads = _layer(context, sum(kind.size for kind in self.plain_kinds) + 1, gain=0.01)
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        codes = [block.encode(observation) for block in self.blocks]
+        summary = torch.cat([observation, *(code.mean(dim=1) for code in codes)], dim=1)
+        context = self.think(self.gather(summary).relu_()).relu_()
+        sizes = [kind.size for kind in self.plain_kinds]
+        *plain, value = self.heads(context).split([*sizes, 1], dim=1)
+        logits = {kind.start: part for kind, part in zip(self.plain_kinds, plain, strict=True)}
+        for block, code in zip(self.blocks, codes, strict=True):
+            if block.kinds:
+                logits |= block.logits(code, context)
+        return torch.cat([logits[start] for start in sorted(logits)], dim=1), value[:, 0]
+
+
+def _layer(inputs: int, outputs: int, gain: float = 2**0.5, bias: bool = True) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs, bias)
+    nn.init.normal_(layer.weight, std=gain / inputs**0.5)
+    if bias:
+        nn.init.zeros_(layer.bias)
+    return layer

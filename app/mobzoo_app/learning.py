@@ -1,0 +1,117 @@
+"""`mobzoo train` and `mobzoo demo`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import mobzoo
+import mobzoo_training
+from mobzoo import MobZooError
+from mobzoo.core.errors import unknown
+from mobzoo_app import arguments, display
+from mobzoo_training import Summary
+from mobzoo_training.training import USUAL_MINUTES
+
+ALGORITHMS = ("ppo",)
+DEMO_GAME, DEMO_PLAYERS, DEMO_MINUTES, DEMO_GAMES = "explosiv", 4, 3.0, 3000
+
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A new folder for the run (runs/GAME-1, ...).")
+]
+
+
+def train(
+    game: arguments.Game,
+    players: arguments.Players = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="M", help=f"The budget in time ({USUAL_MINUTES}).")
+    ] = None,
+    steps: Annotated[int | None, typer.Option(metavar="N", help="The budget in samples.")] = None,
+    algo: Annotated[str, typer.Option(metavar="NAME", help="The algorithm.")] = "ppo",
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Training settings, as TOML.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="Fixes the weights, deals and dice (0).")
+    ] = None,
+    options: arguments.Options = None,
+    out: Out = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Go on with a run. A budget given is its new total."),
+    ] = None,
+    device: Annotated[str, typer.Option(metavar="NAME", help="Such as cpu or cuda.")] = "cpu",
+    json: arguments.Json = False,
+) -> None:
+    """Train an agent by self-play."""
+    if algo not in ALGORITHMS:
+        raise unknown("algorithm", algo, ALGORITHMS)
+    chosen = arguments.parse_options(game, players, options)
+    budget = {"minutes": minutes, "steps": steps, "config": config, "seed": seed}
+    summary = _train(game, **budget, out=out, resume=resume, device=device, **chosen)
+    if json:
+        display.print_json(summary.to_dict())
+        return
+    _print_summary(summary)
+    _print_folder(summary)
+
+
+def demo(
+    minutes: Annotated[float, typer.Option(metavar="M", help="Time to train.")] = DEMO_MINUTES,
+    games: arguments.Games = DEMO_GAMES,
+    seed: arguments.Seed = 0,
+    out: Out = None,
+) -> None:
+    """Train an Explosiv agent for three minutes, and rank it."""
+    if games < 1:
+        raise MobZooError(f"the number of games must be at least 1, not {games}")
+    setup = mobzoo.setup(DEMO_GAME, DEMO_PLAYERS)
+    print(f"Training a {DEMO_PLAYERS}-player Explosiv agent for {minutes:g} min.", file=sys.stderr)
+    summary = _train(DEMO_GAME, players=DEMO_PLAYERS, minutes=minutes, seed=seed, out=out)
+    _print_summary(summary)
+    # A bare folder name could be mistaken for an agent's.
+    trained = str(summary.run) if len(summary.run.parts) > 1 else f"./{summary.run}"
+    with display.progress_bar("playing") as show:
+        ranking = mobzoo_training.tournament(
+            setup, [trained, "heuristic", "random"], games=games, seed=seed, progress=show
+        )
+    print()
+    display.print_ranking(setup, ranking)
+    _print_folder(summary)
+
+
+def _train(game: str, **request: Any) -> Summary:
+    reports: list[Summary] = []
+    try:
+        with display.progress_bar("training") as show:
+
+            def report(summary: Summary) -> None:
+                reports[1:] = [summary]  # the first and the latest
+                speed = f", {summary.samples_per_second:,.0f}/s" if summary.samples else ""
+                show(summary.spent, f"{summary.samples:,} samples{speed}")
+
+            summary = mobzoo_training.train(game, **request, progress=report)
+    except KeyboardInterrupt:
+        if reports:
+            command = shlex.join(["mobzoo", "train", game, "--resume", str(reports[0].run)])
+            print(display.printable(f"Stopped and saved. To go on: {command}"), file=sys.stderr)
+        raise
+    if reports[0].spent == 1:
+        print(
+            "This run's budget is spent; a larger --minutes or --steps extends it.", file=sys.stderr
+        )
+    return summary
+
+
+def _print_summary(summary: Summary) -> None:
+    print(
+        f"Trained on {summary.samples:,} samples in {summary.seconds:,.0f} s "
+        f"({summary.samples_per_second:,.0f} a second)."
+    )
+
+
+def _print_folder(summary: Summary) -> None:
+    print(display.printable(f"The run is saved in {summary.run}"))

@@ -1,0 +1,91 @@
+"""A training run's folder: its plan, its checkpoints, and the lock that gives it one writer."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from mobzoo import MobZooError
+from mobzoo.core.options import first_fault
+from mobzoo_training.folders import claim, write_json
+from mobzoo_training.settings import Settings
+
+FORMAT = 1
+PLAN, TRAINER, SUMMARY, LOGS, LOCK = (
+    "run.json",
+    "trainer.safetensors",
+    "summary.json",
+    "tensorboard",
+    ".lock",
+)
+USUAL_FOLDER = Path("runs")
+
+
+class Plan(BaseModel):
+    """All that a run was asked to do. One of `minutes` and `steps` is its budget."""
+
+    format: int = FORMAT
+    algo: str = "ppo"
+    setup: dict[str, Any]
+    seed: int = Field(ge=0)
+    minutes: float | None = Field(gt=0)
+    steps: int | None = Field(gt=0)
+    settings: Settings
+
+    def spent(self, samples: int, seconds: float) -> float:
+        """The share of the budget that is gone."""
+        return min(1, samples / self.steps if self.steps else seconds / 60 / (self.minutes or 1))
+
+
+def new_folder(out: str | os.PathLike[str] | None, game: str) -> Path:
+    """`out`, or else the first of runs/GAME-1, runs/GAME-2, ... that is free."""
+    if out is not None:
+        return claim(out, PLAN, ", or go on with a run by --resume")
+    for number in count(1):
+        folder = USUAL_FOLDER / f"{game}-{number}"
+        try:
+            if not os.path.lexists(folder):
+                return claim(folder, PLAN)
+        except MobZooError:
+            if not folder.exists():  # else another run was quicker
+                raise
+    raise AssertionError
+
+
+def write_plan(folder: Path, plan: Plan) -> None:
+    write_json(folder / PLAN, plan.model_dump(mode="json"))
+
+
+def read_plan(folder: Path) -> Plan:
+    path = folder / PLAN
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] == FORMAT:
+            return Plan.model_validate(stored)
+    except OSError as error:
+        raise MobZooError(f"{folder} is not a training run: {PLAN}: {error.strerror}") from None
+    except ValidationError as error:
+        raise MobZooError(f"{path} is damaged: {first_fault(error)}") from None
+    except (ValueError, KeyError, TypeError):
+        raise MobZooError(f"{path} is cut off, or is not a run's plan") from None
+    raise MobZooError(f"{path} has format {stored['format']!r}, and this MobZoo reads {FORMAT}")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system frees the lock when its holder dies, however it dies."""
+    lock = FileLock(folder / LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise MobZooError(f"another process is training in {folder}") from None
+    try:
+        yield
+    finally:
+        lock.release()
