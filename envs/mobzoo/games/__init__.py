@@ -5,3 +5,4 @@ from mobzoo.core.registry import register_lazily
 
 def register_all() -> None:
     register_lazily("explosiv-v0", "mobzoo.games.explosiv:GAME")
+    register_lazily("gangster-v0", "mobzoo.games.gangster:GAME")
