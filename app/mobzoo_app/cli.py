@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import typer
 
 from mobzoo import MobZooError
-from mobzoo_app import catalogue, contests, learning
+from mobzoo_app import bench, catalogue, contests, learning
 from mobzoo_app.display import printable
 
 MISTAKE, FAILURE = 2, 1
@@ -23,6 +23,7 @@ app.command("demo")(learning.demo)
 app.command("train")(learning.train)
 app.command("eval")(contests.evaluate)
 app.command("tournament")(contests.tournament)
+app.command("bench")(bench.bench)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
