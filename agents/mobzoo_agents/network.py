@@ -8,6 +8,9 @@ from torch import Tensor, nn
 from mobzoo import Game
 from mobzoo.core.layout import ActionKind, Block
 
+# Keeps a number that is rarely set from being magnified without end.
+_LEAST_SPREAD = 0.15
+
 
 class Things(nn.Module):
     """Reads each like thing of a block, and scores the actions that point at it, with one set of
@@ -48,6 +51,8 @@ class Network(nn.Module):
     def __init__(self, game: Game, width: int, context: int) -> None:
         super().__init__()
         self.width, self.context = width, context
+        self.scale = nn.Buffer(torch.ones(game.observation_size))
+        self.shift = nn.Buffer(torch.zeros(game.observation_size))
         kinds = game.actions.kinds
         repeated = {block.name: block for block in game.blocks if block.count > 1}
         self.blocks = [
@@ -60,7 +65,19 @@ class Network(nn.Module):
         self.think = _layer(context, context)
         self.heads = _layer(context, sum(kind.size for kind in self.plain_kinds) + 1, gain=0.01)
 
+    def calibrate(self, observations: Tensor) -> None:
+        """Centre and scale the inputs from now on, as these typical observations suggest."""
+        mean, spread = observations.mean(dim=0), observations.std(dim=0, correction=0)
+        for block in (things.block for things in self.blocks):
+            span = slice(block.start, block.stop)
+            alike = observations[:, span].reshape(-1, block.width)
+            mean[span] = alike.mean(dim=0).repeat(block.count)
+            spread[span] = alike.std(dim=0).repeat(block.count)
+        self.scale.copy_(1 / (spread + _LEAST_SPREAD))
+        self.shift.copy_(-mean / (spread + _LEAST_SPREAD))
+
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        observation = torch.addcmul(self.shift, observation, self.scale)
         codes = [block.encode(observation) for block in self.blocks]
         summary = torch.cat([observation, *(code.mean(dim=1) for code in codes)], dim=1)
         context = self.think(self.gather(summary).relu_()).relu_()

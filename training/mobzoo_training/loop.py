@@ -60,6 +60,8 @@ def _spend_budget(
     dice = np.random.default_rng([plan.seed, Use.TRAINING, count.updates])
     clock, in_network = Stopwatch(count.seconds), Stopwatch()
     tables = SelfPlay(setup, settings, dice, in_network)
+    if count.updates == 0:
+        network.calibrate(torch.from_numpy(tables.observations))
     # A first sample compiles the kernels before the clock starts.
     tables.gather(network, network, 1, has_heuristic)
     tables.rollout.advantages(settings.discount, settings.gae_lambda)

@@ -42,6 +42,10 @@ class SelfPlay:
             capacity(setup, settings), games, players, game.observation_size, game.actions.size
         )
 
+    @property
+    def observations(self) -> Array:
+        return self._step.observation
+
     def gather(
         self, learner: Network, snapshot: Network, samples: int, advised: bool
     ) -> dict[str, float]:

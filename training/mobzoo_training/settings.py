@@ -30,7 +30,7 @@ class Settings(BaseModel):
     minibatch: int = _setting(512, 1, 2**20, "Samples in each gradient step")
     epochs: int = _setting(1, 1, 100, "Passes over each rollout")
 
-    learning_rate: float = _setting(1e-3, 0, 1, "Adam's step size")
+    learning_rate: float = _setting(3e-3, 0, 1, "Adam's step size")
     final_learning_rate: float = _setting(5e-5, 0, 1, "Its value at the end")
     entropy: float = _setting(0.02, 0, 10, "Weight of the bonus for keeping choices open")
     final_entropy: float = _setting(0.0, 0, 10, "Its value at the end")
