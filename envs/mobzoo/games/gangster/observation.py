@@ -5,19 +5,19 @@ import numpy as np
 from mobzoo.core.chance import forget_order, fork, shuffle
 from mobzoo.core.compiler import rule
 from mobzoo.core.layout import squash
-from mobzoo.core.memory import count_bits, lowest_bit
-from mobzoo.core.state import seat_after
-from mobzoo.games.gangster.districts import casino_mean, claim, highest_level, rank_with, room
+from mobzoo.core.memory import lowest_bit
+from mobzoo.core.records import Array
+from mobzoo.games.gangster.districts import casino_mean, claim, highest_level, rank_with
 from mobzoo.games.gangster.layout import (
     ColourSight,
-    DistrictSight,
     Observation,
     Secrets,
     TableSight,
 )
 from mobzoo.games.gangster.periods import Shuffle, police_cards
-from mobzoo.games.gangster.rules import destinations
+from mobzoo.games.gangster.rules import drives
 from mobzoo.games.gangster.state import (
+    ALL_CARDS,
     CARDS,
     CASINO_CARDS,
     COLOURS,
@@ -26,42 +26,40 @@ from mobzoo.games.gangster.state import (
     EQUIPMENT_TILES,
     HARBOUR,
     KINDS,
+    MOST_PAY,
     MOST_POINTS,
     MOST_POLICE,
     NOTHING,
     ON_DISPLAY,
     POLICE,
-    QUESTION_MARK,
     SPACES,
-    District,
     Phase,
     State,
     colour_after,
-    roads,
+    index,
     seat_of,
 )
 
-# Single precision and tables keep conversions and divisions out of the loops.
-_A_POINT = np.float32(1 / (2 * MOST_POINTS))
-_A_LEVEL = np.float32(1 / (SPACES + 1))
-_GANGSTERS = np.array([squash(count, 2) for count in range(SPACES + 1)], np.float32)
+# Tables keep conversions and divisions out of the loops.
 _A_FEW = np.array([squash(count, 3) for count in range(EQUIPMENT_TILES + 1)], np.float32)
-_OF_SPACES = np.array([count / SPACES for count in range(SPACES + 1)], np.float32)
+_HALVES = np.array([0, 0.5, 1], np.float32)
+_THIRDS = np.array([count / ON_DISPLAY for count in range(ON_DISPLAY + 1)], np.float32)
 _FLAG = np.array([0, 1], np.float32)
+_CARDS = np.array(
+    [[s >> card & 1 for card in range(CARDS)] for s in range(ALL_CARDS + 1)], np.float32
+)
 _RIGHT_SLOT = 0.75
 
 
 @rule
 def observe(state: State, seat: int, out: Observation) -> None:
-    own = state.colour if seat == state.seat else seat
+    own = index(state.colour if seat == state.seat else seat)
     observe_table(state, out.table)
     for kind in range(KINDS):
-        out.harbour.display[kind] = state.display[kind] * (1 / ON_DISPLAY)
-        out.harbour.stock[kind] = _A_FEW[state.in_stock[kind]]
-    for place in range(DISTRICTS):
-        observe_district(state.districts[place], own, out.districts[place])
-    observe_routes(state, own, out)
-    for steps in range(state.colours):
+        out.harbour.display[kind] = _THIRDS[index(state.display[kind])]
+        out.harbour.stock[kind] = _A_FEW[index(state.in_stock[kind])]
+    observe_districts(state, own, out)
+    for steps in range(index(state.colours)):
         observe_colour(state, own, colour_after(state, own, steps), out.colours[steps])
         observe_gangs(state, own, steps, out)
     if state.phase == Phase.SPACE:
@@ -87,40 +85,39 @@ def observe_table(state: State, out: TableSight) -> None:
 
 
 @rule
-def observe_district(district: District, own: int, out: DistrictSight) -> None:
-    standings, gamble = district.standings, 0
-    out.present = _FLAG[int(district.tile.spaces > 0)]
-    out.doubled = _FLAG[district.doubled]
-    out.room = _OF_SPACES[room(district)]
-    out.next_level = _OF_SPACES[standings.next_level]
-    for rank in range(COLOURS):
-        out.worth[rank] = standings.worth[rank] * _A_POINT
-        gamble += gamble + (district.tile.points[rank] == QUESTION_MARK)
-    out.gamble = gamble / (1 << COLOURS)
-    now = standings.worth[standings.rank[own]]
-    out.if_unloaded[0] = (standings.worth[standings.rank_with_one[own]] - now) * _A_POINT
-    out.if_unloaded[1] = (standings.worth[standings.rank_with_two[own]] - now) * _A_POINT
-    out.if_loaded[0] = (standings.worth[standings.rank_without[own]] - now) * _A_POINT
+def observe_districts(state: State, own: int, out: Observation) -> None:
+    car = state.cars[own]
+    allowed, next_door = drives(state, car), state.roads[index(car.place)]
+    for place in range(DISTRICTS):
+        district, sight = state.districts[place], out.districts[place]
+        standings, worth = district.standings, district.standings.worth
+        sight.present = _FLAG[int(place != state.closed)]
+        sight.doubled = _FLAG[index(district.doubled)]
+        sight.room = standings.room
+        sight.next_level = standings.next_level
+        sight.gamble = standings.gamble
+        for rank in range(COLOURS):
+            sight.worth[rank] = worth[rank]
+        observe_cards(allowed >> place * CARDS, sight.reach)
+        sight.next_door = _FLAG[next_door >> place & 1]
+        now = worth[index(standings.rank[own])]
+        sight.if_unloaded[0] = worth[index(standings.rank_with_one[own])] - now
+        sight.if_unloaded[1] = worth[index(standings.rank_with_two[own])] - now
+        sight.if_loaded[0] = worth[index(standings.rank_without[own])] - now
+    observe_cards(allowed >> HARBOUR * CARDS, out.harbour.reach)
 
 
 @rule
-def observe_routes(state: State, own: int, out: Observation) -> None:
-    car = state.cars[own]
-    for card in range(1, CARDS + 1):
-        places = destinations(state, car, card)
-        out.harbour.reach[card - 1] = _FLAG[places >> HARBOUR]
-        for place in range(DISTRICTS):
-            out.districts[place].reach[card - 1] = _FLAG[places >> place & 1]
-    places = roads(state, car.place)
-    for place in range(DISTRICTS):
-        out.districts[place].next_door = _FLAG[places >> place & 1]
+def observe_cards(cards: int, out: Array) -> None:
+    for card in range(CARDS):
+        out[card] = _CARDS[cards & ALL_CARDS, card]
 
 
 @rule
 def lead(state: State, seat: int) -> int:
     best = 0
-    for steps in range(1, state.players):
-        best = max(best, state.scores[seat_after(state, seat, steps)])
+    for other in range(COLOURS):  # no score is negative, and an empty seat's is zero
+        best = max(best, state.scores[other] * (other != seat))
     return state.scores[seat] - best
 
 
@@ -134,13 +131,13 @@ def observe_colour(state: State, own: int, colour: int, out: ColourSight) -> Non
     out.patience = squash(state.stall_limit - state.stalls[seat], 3)
     out.in_harbour = car.place == HARBOUR
     out.aimed_at = (state.phase == Phase.SPACE) & (colour == state.aim_colour)
-    out.aboard = _A_FEW[car.aboard]
-    for steps in range(state.colours):
-        out.trunk[steps] = car.trunk[colour_after(state, own, steps)] / 2
-    for card in range(CARDS):
-        out.cards[card] = _FLAG[car.cards >> card & 1]
-    out.equipment[car.newer if car.older == NOTHING else car.older] = _RIGHT_SLOT
-    out.equipment[car.newer] = 1
+    out.aboard = _A_FEW[index(car.aboard)]
+    for steps in range(COLOURS):
+        if steps < state.colours:
+            out.trunk[steps] = _HALVES[index(car.trunk[colour_after(state, own, steps)])]
+    observe_cards(car.cards, out.cards)
+    out.equipment[index(car.newer if car.older == NOTHING else car.older)] = _RIGHT_SLOT
+    out.equipment[index(car.newer)] = 1
 
 
 @rule
@@ -148,18 +145,17 @@ def observe_gangs(state: State, own: int, steps: int, out: Observation) -> None:
     """One colour's column in every district."""
     colour, forecast = colour_after(state, own, steps), np.float32(0)
     for place in range(DISTRICTS):
-        district, sight = state.districts[place], out.districts[place]
-        standings = district.standings
-        pay = standings.worth[standings.rank[colour]]
+        standings, sight = state.districts[place].standings, out.districts[place]
+        pay = standings.worth[index(standings.rank[colour])]
         forecast += pay
-        sight.pay[steps] = pay * _A_POINT
-        sight.gangsters[steps] = _GANGSTERS[count_bits(district.gangs[colour])]
-        sight.level[steps] = standings.level[colour] * _A_LEVEL
+        sight.pay[steps] = pay
+        sight.gangsters[steps] = standings.gangsters[colour]
+        sight.level[steps] = standings.level[colour]
         if steps:
-            rank = standings.rank[own]
-            risen = rank - (standings.passed_by[colour] >> own & 1)
-            sight.if_loaded[steps] = (standings.worth[risen] - standings.worth[rank]) * _A_POINT
-    out.colours[steps].forecast = squash(float(forecast), 40)
+            rank = index(standings.rank[own])
+            risen = index(rank - (standings.passed_by[colour] >> own & 1))
+            sight.if_loaded[steps] = standings.worth[risen] - standings.worth[rank]
+    out.colours[steps].forecast = squash(float(forecast) * MOST_PAY, 40)
     if state.cars[colour].place != HARBOUR:
         out.districts[state.cars[colour].place].cars[steps] = 1
 
@@ -179,8 +175,8 @@ def observe_spaces(state: State, own: int, out: Observation) -> None:
             after = rank_with(district, own, rest)
         else:
             after = rank - (claim(rest) < claim(district.gangs[own]) < claim(gang))
-        out.spaces[space].level = _OF_SPACES[space + 1]
-        out.spaces[space].if_loaded = (standings.worth[after] - standings.worth[rank]) * _A_POINT
+        out.spaces[space].level = (space + 1) / SPACES
+        out.spaces[space].if_loaded = standings.worth[after] - standings.worth[rank]
 
 
 @rule

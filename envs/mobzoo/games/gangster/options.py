@@ -20,7 +20,6 @@ from mobzoo.games.gangster.state import (
     CASINO_CARDS,
     COLOURS,
     EQUIPMENT_TILES,
-    LONGEST_DRIVE,
     MOST_POINTS,
     NOTHING,
     PLACES,
@@ -29,6 +28,7 @@ from mobzoo.games.gangster.state import (
     TILES,
     Equipment,
     State,
+    drive_bit,
 )
 
 # However a file spells one of these, it is shown like this.
@@ -195,10 +195,14 @@ def configure(state: State, options: GangsterOptions, components: GangsterCompon
     if state.players == 3:
         state.closed = numbers[components.closed_with_three]
         roads = without(roads, components.closed_with_three)
-    for name in roads:
-        for steps in range(LONGEST_DRIVE + 1):
-            ends = destinations(roads, name, steps)
-            state.routes[numbers[name], steps] = sum(1 << numbers[end] for end in ends)
+    for name, neighbours in roads.items():
+        state.roads[numbers[name]] = sum(1 << numbers[end] for end in neighbours)
+        for card in range(1, CARDS + 1):
+            plain = destinations(roads, name, card)
+            for engine, ends in enumerate((plain, plain | destinations(roads, name, card + 1))):
+                state.drives[numbers[name], engine] |= sum(
+                    drive_bit(numbers[e], card) for e in ends
+                )
     for tile, typed in zip(state.tiles, components.tiles, strict=True):
         tile.spaces = typed.spaces
         tile.points[: len(typed.points)] = typed.codes

@@ -28,14 +28,18 @@ from mobzoo.games.gangster.state import (
     COLOURS,
     HARBOUR,
     KINDS,
+    PLACES,
     SPACES,
     Car,
     Equipment,
     Phase,
     State,
     colour_after,
-    roads,
+    drive_bit,
+    index,
 )
+
+_TO_EVERY_PLACE = sum(drive_bit(place, 1) for place in range(PLACES))
 
 
 @rule
@@ -61,15 +65,15 @@ def end_turn(state: State) -> None:
 
 
 @rule
-def destinations(state: State, car: Car, card: int) -> int:
-    """Where a movement card leads, if it is face up. The Engine may add a step."""
-    further = state.routes[car.place, card + 1] if has(car, Equipment.ENGINE) else 0
-    return state.routes[car.place, card] | further if car.cards >> (card - 1) & 1 else 0
+def drives(state: State, car: Car) -> int:
+    """The set of drives that a car's face-up movement cards allow."""
+    with_engine = int(has(car, Equipment.ENGINE))
+    return state.drives[index(car.place), with_engine] & car.cards * _TO_EVERY_PLACE
 
 
 @rule
 def districts_next_to(state: State, place: int) -> int:
-    return roads(state, place) & ~(1 << HARBOUR)
+    return state.roads[place] & ~(1 << HARBOUR)
 
 
 @rule
@@ -120,11 +124,9 @@ def legal(state: State, mask: Array) -> None:
 
 @rule
 def allow_driving(state: State, car: Car, mask: Array) -> None:
-    for card in range(1, CARDS + 1):
-        places = destinations(state, car, card)
-        # The harbour's actions follow the districts', as its number follows theirs.
-        for place in range(HARBOUR + 1):
-            mask[DRIVE + place * CARDS + card - 1] = places >> place & 1
+    allowed = drives(state, car)
+    for first in range(0, PLACES * CARDS, 8):
+        spread_bits(mask, DRIVE + first, allowed >> first)
 
 
 @rule

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from mobzoo.core.compiler import Code, rule
-from mobzoo.core.records import F32, I8, I16, I32, Array, Many, Record
+from mobzoo.core.records import F32, I8, I16, I32, I64, Array, Many, Record
 from mobzoo.core.state import GameState
 
 COLOUR_NAMES = ("blue", "yellow", "grey", "brown", "green")
@@ -13,11 +13,11 @@ HARBOUR = DISTRICTS  # the place that comes after the districts
 PLACES = DISTRICTS + 1
 CARDS = 3  # movement cards 1, 2 and 3
 ALL_CARDS = (1 << CARDS) - 1
-LONGEST_DRIVE = CARDS + 1  # with the Engine
 
 TILES = 15
 SPACES = 16  # on the largest scoring tile
 MOST_POINTS = 15  # for one rank on a tile, or on a casino card
+MOST_PAY = 2 * MOST_POINTS
 QUESTION_MARK = -1
 UNRANKED = COLOURS  # the rank of a colour with no gangster in a district
 
@@ -60,16 +60,22 @@ class Tile(Record):
 
 
 class Standings(Record):
-    """What follows from a district's gangsters and tile, kept up to date by `districts.py`."""
+    """What follows from a district's gangsters and tile, kept up to date by `districts.py`.
 
-    worth: Annotated[Array, F32, UNRANKED + 1, "by rank: the pay to expect at a payday now"]
-    level: Annotated[Array, F32, COLOURS, "the highest level, with the others as a fraction"]
+    A move changes one district at most, and every observation describes all ten.
+    """
+
+    worth: Annotated[Array, F32, UNRANKED + 1, "by rank: the pay to expect now, / MOST_PAY"]
+    level: Annotated[Array, F32, COLOURS, "as observed"]
+    gangsters: Annotated[Array, F32, COLOURS, "as observed"]
+    room: Annotated[F32, "as observed"]
+    next_level: Annotated[F32, "as observed"]
+    gamble: Annotated[F32, "as observed"]
     rank: Annotated[Array, I8, COLOURS]
     rank_with_one: Annotated[Array, I8, COLOURS, "after unloading one gangster"]
     rank_with_two: Annotated[Array, I8, COLOURS]
     rank_without: Annotated[Array, I8, COLOURS, "after losing its highest gangster"]
     passed_by: Annotated[Array, I8, COLOURS, "the colours that would then pass it"]
-    next_level: Annotated[I8, "of the next gangster to be unloaded; zero on a full tile"]
 
 
 class District(Record):
@@ -98,7 +104,8 @@ class State(GameState):
     colours: Annotated[I8, "as many as players, but four for two players"]
     closed: Annotated[I8, "the district that three players leave out, else NOTHING"]
     stall_limit: I16
-    routes: Annotated[Array, I16, PLACES, LONGEST_DRIVE + 1, "where so many steps lead"]
+    roads: Annotated[Array, I16, PLACES, "each place's neighbours"]
+    drives: Annotated[Array, I64, PLACES, 2, "from each place, without and with the Engine"]
 
     phase: I8
     colour: Annotated[I8, "whose turn it is"]
@@ -125,21 +132,28 @@ class State(GameState):
 
 
 @rule
+def index(small: int) -> int:
+    """The same number, 0 to 31, known not to be negative: indexing with it needs no test."""
+    return small & 31
+
+
+@rule
 def seat_of(state: State, colour: int) -> int:
     """With two players, seat 0 has colours 0 and 2, and seat 1 has colours 1 and 3."""
-    return colour - state.players if colour >= state.players else colour
+    return index(colour - state.players if colour >= state.players else colour)
 
 
 @rule
 def colour_after(state: State, colour: int, steps: int) -> int:
     """The colour `steps` places clockwise, for up to one lap."""
     colour += steps
-    return colour - state.colours if colour >= state.colours else colour
+    return index(colour - state.colours if colour >= state.colours else colour)
 
 
 @rule
-def roads(state: State, place: int) -> int:
-    return state.routes[place, 1]
+def drive_bit(place: int, card: int) -> int:
+    """A set of drives has a bit for each destination and card, in the order of their actions."""
+    return 1 << (place * CARDS + card - 1)
 
 
 @rule

@@ -4,6 +4,7 @@ from typing import Any
 
 from mobzoo.core.state import player_name
 from mobzoo.games.gangster import layout
+from mobzoo.games.gangster.districts import highest_level, next_space
 from mobzoo.games.gangster.observation import police_left
 from mobzoo.games.gangster.options import GangsterComponents
 from mobzoo.games.gangster.state import (
@@ -18,7 +19,6 @@ from mobzoo.games.gangster.state import (
     Phase,
     State,
     colour_after,
-    roads,
     seat_of,
 )
 
@@ -111,7 +111,7 @@ def _place(state: State, place: int, components: GangsterComponents) -> dict[str
         "name": board[place].name,
         "x": board[place].x,
         "y": board[place].y,
-        "roads": [end.name for at, end in enumerate(board) if roads(state, place) >> at & 1],
+        "roads": [end.name for at, end in enumerate(board) if state.roads[place] >> at & 1],
     }
 
 
@@ -127,7 +127,7 @@ def _district(state: State, place: int, components: GangsterComponents) -> dict[
             next((name for name, gang in gangs.items() if gang >> space & 1), None)
             for space in range(district.tile.spaces)
         ],
-        "next_level": district.standings.next_level or None,
+        "next_level": highest_level(next_space(district, district.taken)) or None,
         "ranking": [name for rank, name in ranks if rank != UNRANKED],
     }
 
