@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
+from pettingzoo.utils.env import AECIterable
 
 from mobzoo.core import registry
 from mobzoo.core.batch import Batch, illegal_action
@@ -39,6 +40,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         }
         self.possible_agents = [player_name(seat) for seat in range(setup.players)]
         self.agents = []
+        self.agent_selection = self.possible_agents[0]
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-1, 1, (game.observation_size,), np.float32),
@@ -103,6 +105,10 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self._seat_everybody()
         if self.render_mode == "human":
             self.render()
+
+    def agent_iter(self, max_iter: int = 2**63) -> AECIterable[str, Any, Any]:
+        self._batch._require_start()  # or the loop would quietly run no times
+        return super().agent_iter(max_iter)
 
     def _seat_everybody(self) -> None:
         self.agents = self.possible_agents.copy()
@@ -174,7 +180,6 @@ class MobZooEnv(AECEnv[str, Any, Any]):
 
     def view(self, agent: str | None = None) -> View:
         """All that an agent knows; by default the one to act."""
-        self._batch._require_start()
         seat = self._seat_of(self.agent_selection if agent is None else agent)
         return View(self._batch._view_rows(0, seat), self._log.seen_by(seat))
 

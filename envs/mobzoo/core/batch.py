@@ -168,7 +168,12 @@ class Batch:
         """
         self._require_start()
         try:
-            rows = np.atleast_1d(np.arange(self.games)[... if games is None else np.asarray(games)])
+            rows = np.arange(self.games)
+            if games is not None:
+                picked = np.atleast_1d(games)
+                rows = rows[picked] if picked.size else rows[:0]  # `[]` comes as floats
+            if rows.ndim != 1:
+                raise IndexError("the indices must form one row")
         except IndexError as error:
             raise MobZooError(f"no such games in a batch of {self.games}: {error}") from None
         records = self._records[rows]
@@ -202,7 +207,10 @@ class Batch:
 
     def _integers(self, what: str, given: Any, lowest: int | None = None, most: int = 0) -> Array:
         """One integer a game, in the one array type that the kernels are compiled for."""
-        values = np.asarray(given)
+        try:
+            values = np.asarray(given)
+        except ValueError:  # ragged
+            values = np.asarray(given, object)
         if values.shape != (self.games,) or values.dtype.kind not in "iu":
             raise MobZooError(
                 f"{what} must be {self.games} whole numbers, one a game, "

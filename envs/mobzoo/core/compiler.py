@@ -9,10 +9,10 @@ and in `memory.py`.
 
 import enum
 import inspect
-import pickle
 import sys
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import numba
@@ -124,26 +124,47 @@ def rule(function: F) -> F:
 _announced: set[str] = set()
 
 
-class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    """Numba's disk cache, keyed by the kernel's name, which holds its fingerprint."""
+class _DiskCache(caching.FunctionCache):  # type: ignore[misc]
+    def _index_key(self, sig: Any, generator: Any) -> Any:
+        return sig  # the rest is in the kernel's name
+
+
+class _KernelCache(caching.NullCache):  # type: ignore[misc]
+    """Numba's disk cache under a fingerprinted name. A broken or full disk costs only time."""
 
     def __init__(self, function: Callable[..., Any], owner: str | None) -> None:
-        super().__init__(function)
-        self._owner = owner
+        self._function, self._owner = function, owner
 
-    def _index_key(self, sig: Any, generator: Any) -> Any:
-        return sig, generator.magic_tuple()
+    @cached_property
+    def _disk(self) -> Any:
+        """Made at the first call, when all that the kernel reaches has been defined."""
+        function, processor = self._function, cpu_target.target_context.codegen().magic_tuple()
+        digest = fingerprint(function, config.BOUNDSCHECK, processor)
+        function.__name__ = function.__qualname__ = f"{function.__name__}_{digest}"
+        try:
+            return _DiskCache(function)
+        except RuntimeError:  # no folder can be written, or the kernel was typed at a prompt
+            return caching.NullCache()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        disk = self._disk
         try:
-            found = super().load_overload(sig, target_context)
-        except (EOFError, pickle.UnpicklingError):  # a file cut short by a crash or a full disk
-            self.flush()
+            found = disk.load_overload(sig, target_context)
+        except Exception:  # unpickling a damaged file can raise anything
             found = None
+            with suppress(OSError):
+                disk.flush()
         if found is None and self._owner is not None and self._owner not in _announced:
             _announced.add(self._owner)
-            print(f"mobzoo: compiling {self._owner} (first use; it is cached)", file=sys.stderr)
+            kept = (
+                "it is cached" if isinstance(disk, _DiskCache) else "set NUMBA_CACHE_DIR to cache"
+            )
+            print(f"mobzoo: compiling {self._owner} (first use; {kept})", file=sys.stderr)
         return found
+
+    def save_overload(self, sig: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            self._disk.save_overload(sig, compiled)
 
 
 def kernel(function: F, owner: str | None = None) -> F:
@@ -155,8 +176,6 @@ def kernel(function: F, owner: str | None = None) -> F:
     """
     if config.DISABLE_JIT:
         return function
-    digest = fingerprint(function, config.BOUNDSCHECK)
-    function.__name__ = function.__qualname__ = f"{function.__name__}_{digest}"
     dispatcher = numba.njit(
         nogil=True,
         _nrt=False,

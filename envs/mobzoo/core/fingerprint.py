@@ -51,7 +51,9 @@ def _parts(value: Any, names: tuple[str, ...], seen: dict[Any, int]) -> Iterator
     elif isinstance(value, CodeType):
         yield f"{value.co_code.hex()} {value.co_names} {value.co_varnames}"
         yield from _parts(value.co_consts, names, seen)
-    elif value is None or isinstance(value, int | float | str | bytes | np.generic):
+    elif value is None or isinstance(
+        value, int | float | complex | str | bytes | slice | np.generic
+    ):
         yield repr(value)
     else:
         yield getattr(value, "__name__", type(value).__name__)
@@ -68,7 +70,8 @@ def _definition_parts(value: Any, names: tuple[str, ...], seen: dict[Any, int]) 
         names = _names(value.__code__)
         used = [value.__globals__[name] for name in names if name in value.__globals__]
         enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
-        yield from _parts((value.__code__, value.__defaults__, used, enclosed), names, seen)
+        defaults = value.__defaults__, list((value.__kwdefaults__ or {}).items())
+        yield from _parts((value.__code__, defaults, used, enclosed), names, seen)
 
 
 def _names(code: CodeType) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mobzoo.core.components import Components
+from mobzoo.core.errors import MobZooError
 from mobzoo.core.events import EventKind
 from mobzoo.core.layout import FLOAT_BYTES, Actions, Block, blocks_of
 from mobzoo.core.options import Options
@@ -15,6 +16,9 @@ from mobzoo.core.state import GameState
 
 if TYPE_CHECKING:
     from mobzoo.core.kernels import Kernels
+
+MOST_PLAYERS = 16
+MOST_ACTIONS = 2**16 - 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,6 +71,18 @@ class Game:
     """(state, seat), once the game is over."""
     check: Callable[[Any], None]
     """Assert the invariants of a true or resampled record. Only tests run it."""
+
+    def __post_init__(self) -> None:
+        # The kernels divide by the number of rivals, and keep a number a seat on the stack.
+        counts = self.players
+        if not (counts and counts.step == 1 and 2 <= counts[0] <= counts[-1] <= MOST_PLAYERS):
+            raise MobZooError(f"players must be a range within 2 to {MOST_PLAYERS}: {self.players}")
+        if not 0 < self.actions.size <= MOST_ACTIONS:
+            raise MobZooError(f"a game has 1 to {MOST_ACTIONS} actions, not {self.actions.size}")
+        if not issubclass(self.state, GameState):
+            raise MobZooError(f"{self.state.__name__} must derive from GameState")
+        if not self.score_scale > 0:
+            raise MobZooError(f"score_scale must be positive, not {self.score_scale}")
 
     @property
     def id(self) -> str:

@@ -10,12 +10,11 @@ from typing import Any
 from mobzoo.core.chance import Stream, fork
 from mobzoo.core.compiler import Code, kernel, rule
 from mobzoo.core.events import FORCED, emit
-from mobzoo.core.game import Game
+from mobzoo.core.game import MOST_PLAYERS, Game
 from mobzoo.core.masks import count_legal, nth_legal
 from mobzoo.core.memory import clear, copy, prefetch, record_at, scratch_floats, sized
 from mobzoo.core.records import Array
 
-MOST_PLAYERS = 16
 _LOOK_AHEAD = 2  # games; a batch's observations outgrow the near caches
 
 

@@ -1,7 +1,8 @@
 """The options that every game has."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 
@@ -23,7 +24,8 @@ class Options(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _no_flag_for_a_number(cls, value: Any, info: Any) -> Any:
-        if isinstance(value, bool) and cls.model_fields[info.field_name].annotation is not bool:
+        kind = cls.model_fields[info.field_name].annotation
+        if isinstance(value, bool | np.bool_) and bool not in (kind, *get_args(kind)):
             raise ValueError("should not be true or false")
         return value
 

@@ -31,6 +31,8 @@ I32 = Annotated[int, np.int32]
 I64 = Annotated[int, np.int64]
 F32 = Annotated[float, np.float32]
 
+_RESERVED = ("raw", "dtype", "layout", "offset", "name_at")
+
 R_co = TypeVar("R_co", covariant=True)
 
 
@@ -81,18 +83,26 @@ def _parse(name: str, hint: Any) -> Field:
     numbers = (np.int8, np.int16, np.int32, np.int64, np.float32)
     if not isinstance(element, RecordType) and element not in numbers:
         raise TypeError(f"field {name!r} must hold I8, I16, I32, I64, F32 or records")
-    shape = tuple(int(extra) for extra in extras if isinstance(extra, int))
+    shape = tuple(int(extra) for extra in extras if isinstance(extra, int | np.integer))
+    if get_origin(base) is Many and len(shape) != 1:
+        raise TypeError(f"field {name!r} must give one count of records, not {shape}")
+    if name in _RESERVED:
+        raise TypeError(f"a field can't be called {name!r}, which every record already uses")
     return Field(name, element, shape, " ".join(x for x in extras if isinstance(x, str)))
 
 
 def _scalar_property(field: Field, offset: int) -> property:
     packer = struct.Struct("q" if field.element is np.int64 else field.dtype.char)
-    return property(
-        lambda record: packer.unpack_from(record.raw, offset)[0],
-        lambda record, value: record.raw.__setitem__(
-            slice(offset, offset + packer.size), np.frombuffer(packer.pack(value), np.uint8)
-        ),
-    )
+
+    def store(record: "Record", value: Any) -> None:
+        try:  # not `pack_into`, which zeroes the field before it refuses a value
+            packed = packer.pack(value.item() if isinstance(value, np.generic) else value)
+        except struct.error:
+            where = f"{type(record).__name__}.{field.name}"
+            raise OverflowError(f"{value!r} doesn't fit {where}, an {field.dtype}") from None
+        record.raw.data[offset : offset + packer.size] = packed
+
+    return property(lambda record: packer.unpack_from(record.raw, offset)[0], store)
 
 
 def _part_property(field: Field, offset: int) -> property:
@@ -133,7 +143,7 @@ class RecordType(type):
         assert cls.dtype.fields is not None
         return cls.dtype.fields[field][1]
 
-    def name_at(cls, byte: int, indexed: bool = True) -> str:
+    def name_at(cls, byte: int | np.integer[Any], indexed: bool = True) -> str:
         """The field that holds a byte, as in `rows[2].length`."""
         field = next(field for field in reversed(cls.layout) if cls.offset(field.name) <= byte)
         item, rest = divmod(int(byte) - cls.offset(field.name), field.dtype.base.itemsize)

@@ -17,6 +17,8 @@ _games: dict[str, dict[int, Game | str]] = {}
 
 def register(game: Game) -> None:
     """Add a game to `mobzoo.env`, `mobzoo.batch`, training and `pettingzoo.make`."""
+    if not isinstance(game, Game):
+        raise MobZooError(f"register takes a mobzoo.Game, not {game!r}")
     register_lazily(game.id, game)
 
 

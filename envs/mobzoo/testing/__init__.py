@@ -18,6 +18,7 @@ CHECKS: Mapping[str, Callable[[Setup], None]] = {
         play.random_play_keeps_the_invariants,
         play.views_are_readable,
         play.open_changes_show,
+        play.truncated_games_end_cleanly,
         secrecy.redacting_keeps_what_a_seat_knows,
         secrecy.resampling_keeps_the_view,
         secrecy.resampling_varies_the_secrets,

@@ -137,7 +137,8 @@ def illegal_actions_change_nothing(setup: Setup) -> None:
     for action in islice(random_moves(env, 8), 3):
         masked = np.flatnonzero(env.view().action_mask == 0)[:1].tolist()
         before = _snapshot(env), batch._records.tobytes()
-        for wrong in (*masked, -1, setup.game.actions.size, 2**40, 2**70, action + 0.5, None):
+        wrongs: list[Any] = [*masked, -1, setup.game.actions.size, 2**40, 2**70, action + 0.5, None]
+        for wrong in wrongs:
             for step, given in ((env.step, wrong), (batch.step, [action, wrong])):
                 try:
                     step(given)

@@ -127,12 +127,13 @@ def _serve() -> None:
 def _home_of(game: Game) -> str:
     """The `module:attribute` under which another process can import the game."""
     homes = []
-    for name, module in list(sys.modules.items()):
+    for module in list(sys.modules.values()):
         members = getattr(module, "__dict__", {})
-        if "__file__" in members:
-            home = Path(members["__file__"] or "").stem if name == "__main__" else name
-            homes += [(name, f"{home}:{key}") for key, value in members.items() if value is game]
+        keys = [key for key, value in members.items() if value is game]
+        if keys and "__file__" in members:
+            name = module.__spec__.name if module.__spec__ else Path(members["__file__"]).stem
+            # A script, which may only have imported the game, is the last resort.
+            homes.append((module.__name__ == "__main__", len(name), f"{name}:{keys[0]}"))
     if not homes:
         raise MobZooError(f"{game.id} must be a global of a module, for another process to import")
-    # A script that only imported the game comes last.
-    return min(homes, key=lambda found: found[0] == "__main__")[1]
+    return min(homes)[-1]

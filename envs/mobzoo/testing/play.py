@@ -9,12 +9,15 @@ from mobzoo.core.setup import Setup
 from mobzoo.core.view import View
 from mobzoo.testing.positions import (
     after,
+    in_progress,
+    legal_actions,
     masks,
     observed,
     positions,
     random_moves,
     require,
     revealed,
+    varied,
     views_of,
 )
 from mobzoo.testing.soaking import soak
@@ -28,9 +31,7 @@ def random_play_keeps_the_invariants(setup: Setup) -> None:
     for layout, numbers in [*sights, (game.secrets, revealed(setup, records))]:
         for index in np.flatnonzero(~(np.abs(numbers) <= 1).all(axis=0)):
             raise AssertionError(f"{layout.__name__}.{layout.name_at(4 * index)} leaves [-1, 1]")
-    require(
-        np.array_equal(records, positions(setup)), "observe, legal or reveal changes the record"
-    )
+    require(np.array_equal(records, positions(setup)), "observe or reveal changes the record")
 
 
 def views_are_readable(setup: Setup) -> None:
@@ -42,16 +43,40 @@ def views_are_readable(setup: Setup) -> None:
     env = MobZooEnv(setup)
     for deal in range(2):
         env.reset(seed=deal)
-        for stage in ([], random_moves(env, deal)):
-            for _ in stage:
-                pass
-            for agent in env.possible_agents:
-                view = env.view(agent)
-                _read(view)
-                require(all(event.text for event in view.events), "an event has no sentence")
-                json.dumps([event.values for event in view.events])
-            for action in range(setup.game.actions.size):
-                require(env.action_name(action), f"action {action} has no name")
+        _read_table(env)
+        for _ in random_moves(env, deal):
+            pass
+        _read_table(env)
+
+
+def truncated_games_end_cleanly(setup: Setup) -> None:
+    """`max_cycles` may stop a game in any phase: no winner, and the views can still be read."""
+    cut = soak(varied(setup, max_cycles=1), 8)
+    require(cut.decisions.max() <= setup.players, "a game outlasts max_cycles")
+    env = MobZooEnv(setup)
+    for record in positions(setup, 24):
+        state = setup.game.state(record)
+        state.max_decisions, state.score_reward = state.decisions + 1, 0
+        env._resume(record)
+        env.step(legal_actions(env)[0])
+        require(not in_progress(env), "a game outlasts max_cycles")
+        paid = any(env.truncations.values()) and any(env.rewards.values())
+        require(not paid, "a truncated game has a winner")
+        setup.game.kernels.check(env._batch._records)
+        _read(env.view())
+
+
+def _read_table(env: MobZooEnv) -> None:
+    for agent in env.possible_agents:
+        view = env.view(agent)
+        _read(view)
+        try:
+            json.dumps([(event.text, event.values) for event in view.events])
+        except (LookupError, TypeError, ValueError) as error:
+            raise AssertionError(f"an event can't be read as JSON data: {error!r}") from error
+    view = env.view()
+    for action in range(env.setup.game.actions.size):
+        require(view.action_name(action), f"action {action} has no name")
 
 
 def _read(view: View) -> None:

@@ -1,20 +1,21 @@
 """Positions from seeded random play, and the few things that the checks do with them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from mobzoo.core.aec import MobZooEnv
 from mobzoo.core.batch import Batch, Step
+from mobzoo.core.game import Game
 from mobzoo.core.records import Array, RecordType
 from mobzoo.core.setup import Setup
 from mobzoo.core.view import View, Views, header
 from mobzoo.testing.soaking import checked_play
 
-_GAMES = 24
+_GAMES = 32
 _MOST_POSITIONS = 6000
+_last_positions: dict[tuple[Game, bytes], Array] = {}
 
 
 def require(holds: object, fault: str) -> None:
@@ -39,21 +40,23 @@ def varied(setup: Setup, **options: Any) -> Setup:
     return Setup.create(setup.game, **settings)
 
 
-@lru_cache(maxsize=1)
-def _all_positions(setup: Setup) -> Array:
-    batch = Batch(setup, _GAMES, seed=0, auto_reset=False)
-    kept = [batch._records[~step.done] for step, _ in checked_play(batch, batch.reset())]
-    records = np.concatenate(kept)
-    return records[np.random.default_rng(0).permutation(len(records))[:_MOST_POSITIONS]]
-
-
 def positions(setup: Setup, count: int = _MOST_POSITIONS) -> Array:
     """True records of games in progress. Phases take turns, so that a few hold the rare ones."""
-    records = _all_positions(setup)
+    key = setup.game, setup.template.tobytes()
+    if key not in _last_positions:
+        _last_positions.clear()
+        _last_positions[key] = _find_positions(setup)
+    return _last_positions[key][:count].copy()
+
+
+def _find_positions(setup: Setup) -> Array:
+    batch = Batch(setup, _GAMES, seed=0, auto_reset=False)
+    kept = [batch._records[~step.done] for step, _ in checked_play(batch, batch.reset())]
+    records = np.random.default_rng(0).permutation(np.concatenate(kept))
     phase, turn = phases(setup, records), np.empty(len(records), np.int64)
     for each in np.unique(phase):
         turn[phase == each] = np.arange(np.count_nonzero(phase == each))
-    return records[np.argsort(turn, kind="stable")[:count]]
+    return records[np.argsort(turn, kind="stable")[:_MOST_POSITIONS]]
 
 
 def phases(setup: Setup, records: Array) -> Array:

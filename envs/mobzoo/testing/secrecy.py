@@ -165,9 +165,9 @@ def whispers_stay_private(setup: Setup) -> None:
 def _require_told_apart(one: View, other: View, move: str, same_move: bool = True) -> None:
     for first, second in zip_longest(one.events, other.events):
         if first != second:
-            forced = [event is not None and event.kind == "forced" for event in (first, second)]
+            untold = all(event is None or event.kind == "forced" for event in (first, second))
             require(
-                not (same_move and any(forced)),
+                not (same_move and untold),
                 f"after {move}, whether a move is forced depends on a secret from seat {one.seat}",
             )
             return
