@@ -10,6 +10,7 @@ from mobzoo.core.layout import ActionKind, Block
 
 # Keeps a number that is rarely set from being magnified without end.
 _LEAST_SPREAD = 0.15
+_MOST_ROWS_TO_PICK = 0.75
 
 
 class Things(nn.Module):
@@ -31,21 +32,31 @@ class Things(nn.Module):
         """[batch, things, width]"""
         block = self.block
         things = observation[:, block.start : block.stop].reshape(-1, block.count, block.width)
-        return (self.read(things) + self.place).relu_()
+        return self.read(things).add_(self.place).relu_()
 
-    def logits(self, codes: Tensor, context: Tensor) -> dict[int, Tensor]:
+    def logits(self, codes: Tensor, context: Tensor, mask: Tensor) -> dict[int, Tensor]:
         """[batch, actions of the kind], by the kind's first action."""
-        hidden = (self.think(codes) + self.ask(context)[:, None]).relu_()
-        parts = self.score(hidden).split([kind.each for kind in self.kinds], dim=2)
+        ours = torch.cat([mask[:, kind.start : kind.start + kind.size] for kind in self.kinds], 1)
+        rows = ours.amax(dim=1).nonzero()[:, 0]
+        # In most phases of a large game no legal action points here, and the sums can be skipped.
+        if len(rows) > _MOST_ROWS_TO_PICK * len(codes):
+            scores = self._scores(codes, context)
+        else:
+            some = self._scores(codes.index_select(0, rows), context.index_select(0, rows))
+            scores = some.new_zeros(len(codes), *some.shape[1:]).index_copy_(0, rows, some)
+        parts = scores.split([kind.each for kind in self.kinds], dim=2)
         return {kind.start: part.flatten(1) for kind, part in zip(self.kinds, parts, strict=True)}
+
+    def _scores(self, codes: Tensor, context: Tensor) -> Tensor:
+        return self.score(self.think(codes).add_(self.ask(context)[:, None]).relu_())
 
 
 class Network(nn.Module):
-    """Observations in; logits of all actions, and the value to the observing seat, out.
+    """Observations and masks in; logits, and the value to the observing seat, out.
 
     A context is made from the whole observation and the mean code of each block of like things.
     An action that points at a thing is scored from that thing and the context. The other actions,
-    and the value, are scored from the context alone.
+    and the value, are scored from the context alone. An illegal action's logit means nothing.
     """
 
     def __init__(self, game: Game, width: int, context: int) -> None:
@@ -76,17 +87,19 @@ class Network(nn.Module):
         self.scale.copy_(1 / (spread + _LEAST_SPREAD))
         self.shift.copy_(-mean / (spread + _LEAST_SPREAD))
 
-    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, observation: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         observation = torch.addcmul(self.shift, observation, self.scale)
         codes = [block.encode(observation) for block in self.blocks]
-        summary = torch.cat([observation, *(code.mean(dim=1) for code in codes)], dim=1)
+        summary = torch.cat(
+            [observation, *(code.sum(dim=1) / code.shape[1] for code in codes)], dim=1
+        )
         context = self.think(self.gather(summary).relu_()).relu_()
         sizes = [kind.size for kind in self.plain_kinds]
         *plain, value = self.heads(context).split([*sizes, 1], dim=1)
         logits = {kind.start: part for kind, part in zip(self.plain_kinds, plain, strict=True)}
         for block, code in zip(self.blocks, codes, strict=True):
             if block.kinds:
-                logits |= block.logits(code, context)
+                logits |= block.logits(code, context, mask)
         return torch.cat([logits[start] for start in sorted(logits)], dim=1), value[:, 0]
 
 

@@ -30,14 +30,17 @@ class TrainedAgent(Agent):
         logits = np.empty(views.action_mask.shape, np.float32)
         for first in range(0, len(views), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
-            logits[rows] = predict(self._network, views.observation[rows])[0]
+            logits[rows] = predict(self._network, views.observation[rows], views.action_mask[rows])[
+                0
+            ]
         return sample(logits, views.action_mask, self.move_keys(views), self._temperature)[0]
 
 
 @torch.inference_mode()
-def predict(network: Network, observations: Array) -> tuple[Array, Array]:
+def predict(network: Network, observations: Array, masks: Array) -> tuple[Array, Array]:
     """Logits and values, from and to numpy, wherever the network lives."""
-    logits, values = network(torch.from_numpy(observations).to(network.heads.weight.device))
+    device = network.scale.device
+    logits, values = network(*(torch.from_numpy(part).to(device) for part in (observations, masks)))
     return logits.cpu().numpy(), values.cpu().numpy()
 
 

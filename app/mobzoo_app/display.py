@@ -75,7 +75,7 @@ def progress_bar(title: str) -> Iterator[Callable[..., None]]:
     """Gives `show(share done, note="")`. Without a terminal, each tenth with a note gets a line."""
     console = Console(stderr=True)
     bar = Progress(
-        TextColumn(title),
+        TextColumn("{task.fields[title]}", markup=False),
         BarColumn(bar_width=20),
         TaskProgressColumn(),
         TimeElapsedColumn(),
@@ -86,7 +86,7 @@ def progress_bar(title: str) -> Iterator[Callable[..., None]]:
         refresh_per_second=4,
         disable=not console.is_interactive,
     )
-    task, tenths = bar.add_task("", total=1), -1
+    task, tenths = bar.add_task("", total=1, title=title), -1
 
     def show(done: float, note: str = "") -> None:
         nonlocal tenths

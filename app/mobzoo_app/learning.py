@@ -9,10 +9,10 @@ import typer
 
 import mobzoo
 import mobzoo_training
-from mobzoo import MobZooError
-from mobzoo.core.errors import unknown
+from mobzoo.core.errors import unknown, whole_number
 from mobzoo_app import arguments, display
 from mobzoo_training import Summary
+from mobzoo_training.evaluation import MOST_GAMES
 from mobzoo_training.training import USUAL_MINUTES
 
 ALGORITHMS = ("ppo",)
@@ -66,10 +66,8 @@ def demo(
     out: Out = None,
 ) -> None:
     """Train an Explosiv agent for three minutes, and rank it."""
-    if games < 1:
-        raise MobZooError(f"the number of games must be at least 1, not {games}")
+    whole_number("the number of games", games, 1, MOST_GAMES)
     setup = mobzoo.setup(DEMO_GAME, DEMO_PLAYERS)
-    print(f"Training a {DEMO_PLAYERS}-player Explosiv agent for {minutes:g} min.", file=sys.stderr)
     summary = _train(DEMO_GAME, players=DEMO_PLAYERS, minutes=minutes, seed=seed, out=out)
     _print_summary(summary)
     # A bare folder name could be mistaken for an agent's.
@@ -86,7 +84,7 @@ def demo(
 def _train(game: str, **request: Any) -> Summary:
     reports: list[Summary] = []
     try:
-        with display.progress_bar("training") as show:
+        with display.progress_bar(f"training {display.printable(game)}") as show:
 
             def report(summary: Summary) -> None:
                 reports[1:] = [summary]  # the first and the latest

@@ -52,13 +52,14 @@ class Learner:
             training=self.counters.model_dump(),
         )
         arrays = weights_of(self.network)
-        write_atomically(folder / checkpoint.AGENT_FILE, checkpoint.encode(header, arrays))
+        agent = checkpoint.encode(header, arrays)
         for index, snapshot in enumerate(self.snapshots):
             arrays |= weights_of(snapshot, f"snapshot/{index}/")
         for name, weight in self.network.named_parameters():
             for part, tensor in self.optimiser.state.get(weight, {}).items():
                 arrays[f"adam/{part}/{name}"] = tensor.cpu().numpy()
         write_atomically(folder / TRAINER, checkpoint.encode(header, arrays))
+        write_atomically(folder / checkpoint.AGENT_FILE, agent)
 
     def restore(self, folder: Path) -> None:
         path, setup = folder / TRAINER, self._setup

@@ -9,10 +9,11 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from mobzoo import MobZooError, Setup
+from mobzoo_agents.checkpoint import AGENT_FILE
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_training import ppo
 from mobzoo_training.learner import Counters, Learner
-from mobzoo_training.runs import LOGS, TRAINER, Plan
+from mobzoo_training.runs import LOGS, TRAINER, Plan, write_plan
 from mobzoo_training.schedule import Use
 from mobzoo_training.selfplay import SelfPlay
 from mobzoo_training.stopwatch import Stopwatch
@@ -27,9 +28,11 @@ def run(
 ) -> Counters:
     """Train until the plan's budget is spent, from the folder's checkpoint if it has one."""
     learner = Learner(setup, plan, device)
-    if (folder / TRAINER).exists():
+    # With only the agent's file left, `restore` refuses: starting afresh would write over it.
+    if (folder / TRAINER).exists() or (folder / AGENT_FILE).exists():
         learner.restore(folder)
-    else:
+    write_plan(folder, plan)
+    if not learner.snapshots:
         learner.take_snapshot()
         learner.save(folder)
     report(learner.counters)
@@ -42,7 +45,7 @@ def run(
             except KeyboardInterrupt:
                 learner.save(folder)
                 raise
-        learner.save(folder)
+    learner.save(folder)
     return learner.counters
 
 

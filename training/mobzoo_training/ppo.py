@@ -56,7 +56,7 @@ def update(
     unexplained = advantages[rows].var() / (returns[rows].var() + 1e-8)
     advantages = (advantages - advantages[rows].mean()) / (advantages[rows].std() + 1e-8)
     columns = (seen.observation, seen.mask, seen.action, seen.log_prob, seen.advice)
-    device = network.heads.weight.device
+    device = network.scale.device
     for group in optimiser.param_groups:
         group["lr"] = weights.learning_rate
 
@@ -97,7 +97,7 @@ class Minibatch(NamedTuple):
 def loss(
     network: Network, batch: Minibatch, settings: Settings, weights: Weights
 ) -> tuple[Tensor, dict[str, Tensor]]:
-    logits, value = network(batch.observation)
+    logits, value = network(batch.observation, batch.mask)
     log_probs = torch.where(batch.mask.bool(), logits, _ILLEGAL).log_softmax(dim=1)
     advised = batch.advice != NONE
     picked = torch.stack([batch.action, torch.where(advised, batch.advice, batch.action)], dim=1)

@@ -84,10 +84,10 @@ class SelfPlay:
             actions[asked] = self._heuristic.choose(views)
 
         if len(rows := np.flatnonzero(to_act == Role.SNAPSHOT)):
-            seen = step.observation[rows]
+            seen, masks = step.observation[rows], step.action_mask[rows]
             with self._in_network:
-                logits, _ = predict(snapshot, seen)
-            actions[rows], _ = sample(logits, step.action_mask[rows], keys[rows])
+                logits, _ = predict(snapshot, seen, masks)
+            actions[rows], _ = sample(logits, masks, keys[rows])
 
         if len(rows := np.flatnonzero(to_act == Role.LEARNER)):
             new = self.rollout.upcoming(len(rows))
@@ -95,7 +95,7 @@ class SelfPlay:
             step.observation.take(rows, 0, new.observation, mode="clip")
             step.action_mask.take(rows, 0, new.mask, mode="clip")
             with self._in_network:
-                logits, new.value[:] = predict(learner, new.observation)
+                logits, new.value[:] = predict(learner, new.observation, new.mask)
             new.advice[:] = actions[rows]
             new.action[:], new.log_prob[:] = sample(logits, new.mask, keys[rows])
             actions[rows] = new.action

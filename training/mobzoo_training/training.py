@@ -115,7 +115,6 @@ def train(
             progress(summarise(count))
 
     with runs.locked(folder):
-        runs.write_plan(folder, plan)
         summary = summarise(loop.run(folder, setup, plan, where, report))
         stored = {"format": runs.FORMAT, **summary.to_dict(), "setup": plan.setup}
         write_json(folder / runs.SUMMARY, stored)
