@@ -1,5 +1,7 @@
 """The heuristic of each game that comes with MobZoo, imported when it is first used."""
 
 BUILT_IN = {
+    "bootleggers-v0": "mobzoo_agents.heuristics.bootleggers:HEURISTIC",
     "explosiv-v0": "mobzoo_agents.heuristics.explosiv:HEURISTIC",
+    "gangster-v0": "mobzoo_agents.heuristics.gangster:HEURISTIC",
 }

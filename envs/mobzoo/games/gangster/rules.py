@@ -65,10 +65,14 @@ def end_turn(state: State) -> None:
 
 
 @rule
+def drives_from(state: State, car: Car, place: int, cards: int) -> int:
+    """The set of drives that these movement cards would allow a car from a place."""
+    return state.drives[index(place), int(has(car, Equipment.ENGINE))] & cards * _TO_EVERY_PLACE
+
+
+@rule
 def drives(state: State, car: Car) -> int:
-    """The set of drives that a car's face-up movement cards allow."""
-    with_engine = int(has(car, Equipment.ENGINE))
-    return state.drives[index(car.place), with_engine] & car.cards * _TO_EVERY_PLACE
+    return drives_from(state, car, car.place, car.cards)
 
 
 @rule
