@@ -4,5 +4,6 @@ from mobzoo.core.registry import register_lazily
 
 
 def register_all() -> None:
+    register_lazily("bootleggers-v0", "mobzoo.games.bootleggers:GAME")
     register_lazily("explosiv-v0", "mobzoo.games.explosiv:GAME")
     register_lazily("gangster-v0", "mobzoo.games.gangster:GAME")

@@ -1,0 +1,49 @@
+"""Bootleggers, by Don Beyer, Ray Eifler and Steve Gross (Eagle Games, 2004)."""
+
+from pathlib import Path
+
+from mobzoo.core.game import Game
+from mobzoo.games.bootleggers import (
+    action_names,
+    data,
+    events,
+    invariants,
+    layout,
+    observation,
+    options,
+    rules,
+    secrets,
+    state,
+    text,
+)
+
+GAME = Game(
+    name="bootleggers",
+    version=0,
+    summary="Make, ship and sell whisky, with deals, threats and promises that bind nobody",
+    players=range(state.FEWEST_SEATS, state.SEATS + 1),
+    state=state.State,
+    observation=layout.Observation,
+    secrets=layout.Secrets,
+    actions=layout.ACTIONS,
+    events=events.EVENTS,
+    options=options.BootleggersOptions,
+    components=options.BootleggersComponents,
+    default_components=Path(__file__).with_name("components.toml"),
+    score_scale=50,
+    configure=options.configure,
+    to_dict=data.to_dict,
+    text=text.text,
+    action_name=action_names.action_name,
+    reset=rules.reset,
+    legal=rules.legal,
+    apply=rules.apply,
+    mask_is_open=rules.mask_is_open,
+    observe=observation.observe,
+    reveal=secrets.reveal,
+    redact=secrets.redact,
+    resample=secrets.resample,
+    score=rules.score,
+    won=rules.won,
+    check=invariants.check,
+)

@@ -1,0 +1,115 @@
+"""Influence: who runs a speakeasy, and phase 2, in which markers are placed."""
+
+from mobzoo.core.compiler import rule
+from mobzoo.core.events import emit
+from mobzoo.core.negotiation.ledger import judge_for_all
+from mobzoo.core.negotiation.state import Verdict
+from mobzoo.core.state import NOBODY
+from mobzoo.games.bootleggers.events import Event
+from mobzoo.games.bootleggers.layout import Deal
+from mobzoo.games.bootleggers.mobs import ask, end_turn, next_to_act
+from mobzoo.games.bootleggers.state import O_MALLEYS, Ask, Dock, Speakeasy, State
+
+
+@rule
+def reckon(state: State, place: int) -> None:
+    """Work out again whether a speakeasy is open and who runs it."""
+    bar = state.speakeasies[place]
+    total, most, level, leader = 0, 0, 0, NOBODY
+    for rank in range(state.players):
+        seat = state.order[rank]
+        count = bar.markers[seat]
+        total += count
+        if count > most:
+            most, level, leader = count, 1, seat
+        elif count == most:
+            level += 1
+    bar.total = total
+    # Under Copper in the House it is O'Malley's for the round, and needs no markers.
+    bar.open = not bar.busted and (total >= bar.shaded or bar.copper != 0)
+    if bar.copper:
+        bar.boss, bar.controlled = NOBODY, 0
+    elif bar.payoff != NOBODY:
+        bar.boss, bar.controlled = bar.payoff, 1
+    elif most > 0 and 2 * most >= total:  # of two who are alone and level, muscle came first
+        bar.boss, bar.controlled = leader, 1
+    else:
+        bar.boss, bar.controlled = leader if level == 1 else NOBODY, 0
+
+
+@rule
+def reckon_all(state: State) -> None:
+    for place in range(state.speakeasy_count):
+        reckon(state, place)
+
+
+@rule
+def buys_everything(state: State, place: int) -> bool:
+    return place == O_MALLEYS or state.speakeasies[place].copper != 0
+
+
+@rule
+def dock_for(bar: Speakeasy, seat: int) -> int:
+    if bar.boss == seat:
+        return Dock.MAJORITY
+    return Dock.MINORITY if bar.markers[seat] and not bar.copper else Dock.PUBLIC
+
+
+@rule
+def open_speakeasies(state: State) -> int:
+    places = 0
+    for place in range(state.speakeasy_count):
+        places |= state.speakeasies[place].open << place
+    return places
+
+
+@rule
+def with_free_circle(state: State) -> int:
+    places = 0
+    for place in range(state.speakeasy_count):
+        places |= (state.speakeasies[place].total < state.speakeasies[place].circles) << place
+    return places
+
+
+@rule
+def with_free_space(state: State) -> int:
+    places = 0
+    for place in range(state.speakeasy_count):
+        bar = state.speakeasies[place]
+        places |= (bar.improvements < bar.spaces) << place
+    return places
+
+
+@rule
+def add_marker(state: State, place: int, seat: int) -> None:
+    state.speakeasies[place].markers[seat] += 1
+    reckon(state, place)
+    emit(state, Event.PLACE, seat, place)
+    judge_for_all(state, seat, Deal.INFLUENCE, place, Verdict.KEPT)
+    judge_for_all(state, seat, Deal.NO_INFLUENCE, place, Verdict.BROKEN)
+
+
+@rule
+def place_from_back_room(state: State, place: int, seat: int) -> None:
+    state.mobs[seat].markers -= 1
+    add_marker(state, place, seat)
+
+
+@rule
+def remove_marker(state: State, place: int, seat: int) -> None:
+    state.speakeasies[place].markers[seat] -= 1
+    reckon(state, place)
+
+
+@rule
+def ask_for_placement(state: State) -> bool:
+    while not state.free_influence:
+        if state.turn == NOBODY:
+            state.turn = next_to_act(state, state.done)
+            if state.turn == NOBODY:
+                break
+            state.mobs[state.turn].had_room = with_free_circle(state)
+        if state.mobs[state.turn].markers and with_free_circle(state):
+            return ask(state, state.turn, Ask.PLACE)
+        end_turn(state)
+    return False

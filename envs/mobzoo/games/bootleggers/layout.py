@@ -1,0 +1,231 @@
+"""What a Bootleggers agent observes and can do. Seats count clockwise from the observer."""
+
+from typing import Annotated, Any
+
+from mobzoo.core.compiler import Code
+from mobzoo.core.layout import Actions
+from mobzoo.core.negotiation.observation import TalkSight, WordSight
+from mobzoo.core.negotiation.terms import Shortcut, Term, Terms
+from mobzoo.core.records import F32, Array, Many, Record
+from mobzoo.games.bootleggers.cards import DECK, KINDS, THUGS, title
+from mobzoo.games.bootleggers.state import (
+    REMOTE_STILLS,
+    ROUNDS,
+    SEATS,
+    SPEAKEASIES,
+    TRUCK_CARDS,
+    TRUCKS,
+    Ask,
+    Dock,
+    Phase,
+    Size,
+)
+
+THUG_BITS = 32  # whole bytes are quicker to write
+LISTED_TRUCKS = 4
+PLACED_PROMISES = 5
+LARGEST_AMOUNT = 20
+
+
+class TableSight(Record):
+    rounds_left: Annotated[F32, "rounds after this one / 12"]
+    to_bonus: Annotated[F32, "1 if this round ends with bonus markers"]
+    free_influence: Annotated[F32, "the option"]
+    payoff_requeues: Annotated[F32, "the option"]
+    sit_downs: Annotated[F32, "sit-downs a round / 3"]
+    phase: Annotated[Array, F32, len(Phase), "1 at the point of the round"]
+    ask: Annotated[Array, F32, len(Ask), "1 at what the seat to act is asked"]
+    hand: Annotated[Array, F32, ROUNDS, "own muscle cards, lowest first, / 72"]
+    own_bid: Annotated[F32, "own face-down bid / 72"]
+    truck_offer: Annotated[Array, F32, len(Size), "1 at the size of the truck on offer"]
+    offer_thugs: Annotated[Array, F32, THUG_BITS, "1 for each thug card on offer"]
+    offer_others: Annotated[Array, F32, KINDS - THUGS, "other cards on offer, by kind, / 8"]
+    discarded: Annotated[Array, F32, KINDS - THUGS, "those kinds in the discards / 47"]
+    own_thugs: Annotated[Array, F32, THUG_BITS, "1 for each title held, face down or not"]
+    rival_thugs: Annotated[Array, F32, THUG_BITS, "1 for each title that a rival openly holds"]
+    in_question: Annotated[
+        Array, F32, THUG_BITS, "1 for the card being played or asked of one; -1 if offered to one"
+    ]
+    targets_named: Annotated[F32, "for the card being played, / 3"]
+    remote_dice: Annotated[Array, F32, REMOTE_STILLS, "each remote still's dice / 4"]
+    remote_owner: Annotated[Array, F32, REMOTE_STILLS, "1 if one's own, -1 if a rival's"]
+    truck_load: Annotated[F32, "of the truck in question, / 12"]
+    truck_capacity: Annotated[F32, "of the truck in question, / 12"]
+    listed_load: Annotated[Array, F32, LISTED_TRUCKS, "of the first trucks to choose from, / 12"]
+    listed_capacity: Annotated[Array, F32, LISTED_TRUCKS, "of the same, / 12"]
+    listed_at: Annotated[Array, F32, LISTED_TRUCKS, "their speakeasies, from 1, / 6"]
+    amount: Annotated[F32, "the vigorish or debt asked for, or the demand left, squashed"]
+
+
+class SeatSight(WordSight):
+    present: Annotated[F32, "1 if somebody sits here"]
+    to_act: Annotated[F32, "1 if it is being asked"]
+    done: Annotated[F32, "1 if it has had its turn in this phase"]
+    in_question: Annotated[F32, "1 if a card is aimed at it, or it waits to sell or be paid"]
+    playing: Annotated[F32, "1 if the card being played is its own"]
+    money: Annotated[F32, "squashed (50 gives 0.5)"]
+    lead: Annotated[F32, "its money less the observer's, squashed"]
+    muscle: Annotated[F32, "its face-up card, with Big City Boys, / 78"]
+    rank: Annotated[F32, "its place in muscle order: 1 for the first, down by sixths"]
+    markers: Annotated[F32, "in the back room, squashed"]
+    resting: Annotated[F32, "in the Safe House / 4"]
+    spare_dice: Annotated[F32, "squashed"]
+    spare_improvements: Annotated[F32, "squashed"]
+    family_dice: Annotated[F32, "/ 4; negative if shut for the round"]
+    remote_dice: Annotated[F32, "in its working remote stills / 32"]
+    crates: Annotated[F32, "in the back room, squashed"]
+    room: Annotated[F32, "in its empty trucks, less those crates, squashed"]
+    waiting: Annotated[F32, "crates loaded and not yet sent, squashed"]
+    trucks: Annotated[Array, F32, len(Size), "that it operates, by size, / 32"]
+    copper: Annotated[F32, "1 if the Copper watches it"]
+    union_boss: Annotated[F32, "1 if it has the Friendly Union Boss"]
+    warehouse: Annotated[F32, "1 if it has played Warehouse this round"]
+    debt: Annotated[F32, "what it has promised the observer, less the reverse, squashed"]
+    threats: Annotated[
+        Array,
+        F32,
+        8,
+        "1 if it openly holds a card against markers, cargo, stills, a speakeasy's trade, money; "
+        "Investigation; another card; or has a face-down one",
+    ]
+
+
+class SpeakeasySight(Record):
+    present: Annotated[F32, "1 if it is in the game"]
+    open: Annotated[F32, "1 if it is open"]
+    unlimited: Annotated[F32, "1 if it buys every crate"]
+    short: Annotated[F32, "markers still needed to open it / 20"]
+    free_circles: Annotated[F32, "/ 20"]
+    free_spaces: Annotated[F32, "for improvements / 8"]
+    improvements: Annotated[F32, "/ 8"]
+    demand: Annotated[F32, "its mean demand, squashed"]
+    price: Annotated[F32, "what it would pay the observer, squashed"]
+    margin: Annotated[F32, "squashed"]
+    markers: Annotated[Array, F32, SEATS, "each seat's / 20"]
+    boss: Annotated[Array, F32, SEATS, "1 for control, 0.5 for the majority"]
+    to_control: Annotated[F32, "own markers less all the others', squashed"]
+    dock: Annotated[F32, "where the observer would queue: 1 majority, 0 minority, -1 public"]
+    queued: Annotated[Array, F32, len(Dock), "crates at each dock, squashed"]
+    own_queued: Annotated[F32, "crates there that would pay the observer, squashed"]
+    unmet: Annotated[F32, "mean demand less the crates that the observer would follow, squashed"]
+    in_question: Annotated[F32, "1 if it is buying, is a card's target or is named in the offer"]
+    my_word: Annotated[
+        Array, F32, PLACED_PROMISES, "1 for each kind of promise about it that the observer made"
+    ]
+    their_word: Annotated[Array, F32, PLACED_PROMISES, "the same for promises to the observer"]
+
+
+class Observation(Record):
+    table: TableSight
+    talk: TalkSight
+    seats: Annotated[Many[SeatSight], SEATS]
+    speakeasies: Annotated[Many[SpeakeasySight], SPEAKEASIES]
+
+
+class Secrets(Record):
+    deck: Annotated[Array, F32, DECK, "the Men of Action, top first: kind, from 1, / 35"]
+    trucks: Annotated[Array, F32, TRUCK_CARDS, "the truck deck, top first: size, from 1, / 3"]
+
+
+ACTIONS = Actions(Observation)
+PASS = ACTIONS.add("pass", "Do no more now; refuse an offer; let a card stand")
+YES = ACTIONS.add("yes", "Pay; let a truck sell; fill the truck; take the two dice")
+NO = ACTIONS.add("no", "Don't pay; turn a truck away; leave the truck empty")
+BID = ACTIONS.add("bid", "Bid one's lowest muscle card, the next lowest, ...", ROUNDS)
+TAKE = ACTIONS.add("take", "Take a Men of Action card from the offer", KINDS)
+TAKE_TRUCK = ACTIONS.add("take truck", "Take the truck card")
+NEW_STILL = ACTIONS.add("new still", "Open a remote still instead of taking two dice")
+THUG = ACTIONS.add("thug", "Play a thug card, or name it in an offer", THUGS)
+PLACE = ACTIONS.add("place", "Place an influence marker", per="speakeasies")
+IMPROVE = ACTIONS.add("improve", "Place a speakeasy improvement", per="speakeasies")
+SEND = ACTIONS.add("dispatch", "Send the truck in question", per="speakeasies")
+WHERE = ACTIONS.add("speakeasy", "Name a speakeasy for a card or a promise", per="speakeasies")
+MARKER = ACTIONS.add("marker", "Aim a card at a seat's marker there", SEATS, per="speakeasies")
+WHO = ACTIONS.add("seat", "Aim a card at a seat", per="seats")
+STILL = ACTIONS.add(
+    "still", "Put a die in, or aim at, the family still or a remote one", 1 + REMOTE_STILLS
+)
+TRUCK = ACTIONS.add("truck", "Choose among the trucks in question, fullest first", TRUCKS)
+SIZE = ACTIONS.add("size", "Name a truck's size in an offer", len(Size))
+AMOUNT = ACTIONS.add("amount", "1 to 20: money, crates or markers", LARGEST_AMOUNT)
+
+
+class Deal(Code):
+    """The terms of an offer: seven promises, then the goods."""
+
+    SHIP = 0
+    NO_SHIPPING = 1
+    INFLUENCE = 2
+    NO_INFLUENCE = 3
+    PUBLIC_DOCK = 4
+    PEACE = 5
+    PAYMENT = 6
+    MONEY = 7
+    CRATES = 8
+    TRUCK = 9
+    RENTAL = 10
+    THUG = 11
+
+
+class Common(Code):
+    SELL_CRATES = 0
+    BUY_CRATES = 1
+    RENT_OUT = 2
+    RENT = 3
+    PROTECTION = 4
+    BUY_DOCK = 5
+
+
+def _promise_about(what: str) -> Term:
+    def says(place: int, parts: Any) -> str:
+        return f"a promise {what} {parts.name_of(place)}"
+
+    return Term(f"a promise {what} a speakeasy", says, WHERE, SPEAKEASIES, promise=True)
+
+
+TERMS = Terms(
+    ACTIONS,
+    PASS,
+    Deal,
+    {
+        Deal.SHIP: _promise_about("to ship to"),
+        Deal.NO_SHIPPING: _promise_about("not to ship to"),
+        Deal.INFLUENCE: _promise_about("to place influence at"),
+        Deal.NO_INFLUENCE: _promise_about("to place no influence at"),
+        Deal.PUBLIC_DOCK: _promise_about("to allow public sales at"),
+        Deal.PEACE: Term(
+            "a promise of peace", lambda *_: "a promise of no thug card against them", promise=True
+        ),
+        Deal.PAYMENT: Term(
+            "a promise to pay after the sales",
+            lambda choice, _: f"a promise to pay ${choice + 1}G after the sales",
+            AMOUNT,
+            LARGEST_AMOUNT,
+            promise=True,
+            adds_up=True,
+        ),
+        Deal.MONEY: Term("money", lambda choice, _: f"${choice + 1}G", AMOUNT, LARGEST_AMOUNT),
+        Deal.CRATES: Term(
+            "crates", lambda n, _: f"{n + 1} crates" if n else "1 crate", AMOUNT, LARGEST_AMOUNT
+        ),
+        Deal.TRUCK: Term(
+            "a truck for good", lambda n, _: f"a {Size(n).label} truck for good", SIZE, len(Size)
+        ),
+        Deal.RENTAL: Term(
+            "a truck for the round",
+            lambda n, _: f"a {Size(n).label} truck for the round",
+            SIZE,
+            len(Size),
+        ),
+        Deal.THUG: Term("a thug card", lambda card, _: title(card), THUG, THUGS),
+    },
+    (
+        Shortcut("sell spare crates to {partner}", gives=Deal.CRATES),
+        Shortcut("buy spare crates from {partner}", asks=Deal.CRATES),
+        Shortcut("rent a spare truck to {partner}", gives=Deal.RENTAL),
+        Shortcut("rent a spare truck from {partner}", asks=Deal.RENTAL),
+        Shortcut("sell protection to {partner}", gives=Deal.PEACE),
+        Shortcut("buy a place at the public dock of {partner}", asks=Deal.PUBLIC_DOCK),
+    ),
+    price=Deal.MONEY,
+)

@@ -1,0 +1,161 @@
+"""What each thug card does, once its targets are named and nobody has cancelled it."""
+
+from mobzoo.core.chance import die, luck
+from mobzoo.core.compiler import rule
+from mobzoo.core.events import emit
+from mobzoo.core.state import NOBODY
+from mobzoo.games.bootleggers.cards import BIG_CITY_BOOST, BIG_PAYOFF_COST, VIGORISH_A_DIE, Card
+from mobzoo.games.bootleggers.events import Event
+from mobzoo.games.bootleggers.influence import add_marker, reckon, reckon_all, remove_marker
+from mobzoo.games.bootleggers.mobs import ask, gain_dice, pay, rank_by_muscle, recruit, windfall
+from mobzoo.games.bootleggers.shipping import add_truck, ask_where_to, hand_to, lose_load, requeue
+from mobzoo.games.bootleggers.state import SEATS, Ask, Luck, Phase, Size, State
+from mobzoo.games.bootleggers.targets import AIMS, Aim, marker_price
+
+
+@rule
+def take_effect(state: State, seat: int, card: int) -> bool:
+    """True if somebody is now asked about it."""
+    first, second = state.play.targets[0], state.play.targets[1]
+    if AIMS[card, 0] == Aim.SPEAKEASY:
+        on_speakeasy(state, seat, card, first)
+    elif AIMS[card, 0] == Aim.MARKER:
+        for each in range(state.play.named):
+            place, owner = divmod(state.play.targets[each], SEATS)
+            on_marker(state, seat, card, place, owner)
+    elif AIMS[card, 1] == Aim.STILL:
+        return on_still(state, seat, card, second)
+    elif AIMS[card, 1] == Aim.TRUCK:
+        return on_truck(state, seat, card, second)
+    elif AIMS[card, 0] == Aim.SEAT:
+        on_seat(state, seat, card, first)
+    elif AIMS[card, 0] == Aim.AMOUNT:
+        pay(state, seat, (first + 1) * marker_price(card), NOBODY)
+        recruit(state, seat, first + 1)
+    elif card == Card.WINDFALL:
+        return windfall(state, seat)
+    elif card == Card.RECRUITING:
+        recruiting(state, seat)
+    elif card == Card.WAREHOUSE:
+        state.mobs[seat].warehouse = 1
+    elif card == Card.FRIENDLY_UNION_BOSS:
+        state.union_boss = seat
+    else:
+        add_truck(state, seat, Size.LARGE if card == Card.BIG_FAVOR else Size.MEDIUM, True)
+    return False
+
+
+@rule
+def on_speakeasy(state: State, seat: int, card: int, place: int) -> None:
+    bar = state.speakeasies[place]
+    if card == Card.BIG_PAYOFF:
+        pay(state, seat, BIG_PAYOFF_COST, NOBODY)
+        bar.payoff = seat
+    elif card == Card.BUST_A_SPEAKEASY:
+        bar.busted = 1
+    elif card == Card.COPPER_IN_THE_HOUSE:
+        bar.copper = 1
+    elif card == Card.PACKING_HEAT:
+        bar.heat = seat
+    elif card == Card.THIRSTY:
+        bar.thirsty = 1
+    elif card == Card.WORD_OF_MOUTH:
+        bar.word_of_mouth = 1
+    else:  # Opportunity Knocks
+        bar.improvements -= 1
+        state.speakeasies[state.play.targets[1]].improvements += 1
+    reckon(state, place)
+    if card == Card.BIG_PAYOFF and state.payoff_requeues:
+        requeue(state, place)
+
+
+@rule
+def on_marker(state: State, seat: int, card: int, place: int, owner: int) -> None:
+    """Destroyed markers go to the supply, and added ones come from it."""
+    adds_only = card == Card.DOUBLE_CROSS and owner == seat
+    if not adds_only:
+        remove_marker(state, place, owner)
+        if card == Card.SAFE_HOUSE:
+            state.mobs[owner].resting += 1
+        else:
+            state.mobs[owner].supply += 1
+    if adds_only or card == Card.YOU_DIRTY_RAT:
+        state.mobs[seat].supply -= 1
+        add_marker(state, place, seat)
+
+
+@rule
+def on_still(state: State, seat: int, card: int, index: int) -> bool:
+    still = state.stills[index]
+    if card == Card.A_LITTLE_VIGORISH:
+        return ask(state, still.owner, Ask.VIGORISH)
+    if card == Card.TURF_WAR and index >= SEATS:
+        still.owner, still.dice, still.shut = NOBODY, 0, 0
+        return False
+    still.dice -= 1
+    if card == Card.MUSCLING_IN:
+        gain_dice(state, seat, 1)
+    return False
+
+
+@rule
+def vigorish_due(state: State) -> int:
+    return VIGORISH_A_DIE * state.stills[state.play.targets[1]].dice
+
+
+@rule
+def settle_vigorish(state: State, pays: bool) -> None:
+    if pays:
+        pay(state, state.seat, vigorish_due(state), state.play.by)
+    else:
+        state.stills[state.play.targets[1]].shut = 1
+        state.mobs[state.seat].robbed = 1
+        emit(state, Event.SHUT, state.seat, state.play.targets[1])
+
+
+@rule
+def on_truck(state: State, seat: int, card: int, index: int) -> bool:
+    truck = state.trucks[index]
+    if truck.operator != seat and truck.crates:
+        state.mobs[truck.operator].robbed = 1
+    if card == Card.MOVE_OVER_PIGEON:
+        truck.payee = seat
+    elif card == Card.HEY_FREE_TRUCK:
+        truck.owner = seat
+        hand_to(truck, seat)
+    elif card == Card.BUST_A_SHIPMENT:
+        lose_load(state, truck)
+        hand_to(truck, truck.owner)
+    else:  # Hijack: the victim stays where it stands, empty
+        getaway = state.play.targets[2]
+        state.trucks[getaway].crates = truck.crates
+        lose_load(state, truck)
+        truck.payee = truck.operator
+        return state.phase > Phase.DISPATCH and ask_where_to(state, getaway)
+    return False
+
+
+@rule
+def on_seat(state: State, seat: int, card: int, target: int) -> None:
+    if card == Card.BIG_CITY_BOYS:
+        state.mobs[target].boost = BIG_CITY_BOOST
+        rank_by_muscle(state)
+        reckon_all(state)
+    elif card == Card.MOLL:
+        spent = die(luck(state, Luck.MOLL), 0)
+        emit(state, Event.ROLL, seat, spent)
+        pay(state, target, spent, NOBODY)
+    else:  # Investigation, on the Friendly Union Boss
+        state.union_boss = NOBODY
+        state.discards[Card.FRIENDLY_UNION_BOSS] += 1
+        emit(state, Event.CANCEL, seat, Card.FRIENDLY_UNION_BOSS)
+
+
+@rule
+def recruiting(state: State, seat: int) -> None:
+    """The player takes the first marker, and then they go round in muscle order."""
+    markers = die(luck(state, Luck.RECRUITING, state.discards[Card.RECRUITING]), 0)
+    emit(state, Event.ROLL, seat, markers)
+    recruit(state, seat, 1)
+    for each in range(markers - 1):
+        recruit(state, state.order[each % state.players], 1)
