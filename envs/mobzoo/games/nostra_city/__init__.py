@@ -1,0 +1,49 @@
+"""Nostra City, by Sébastien Gigaudaut and David Rakoto (Hazgaard)."""
+
+from pathlib import Path
+
+from mobzoo.core.game import Game
+from mobzoo.games.nostra_city import (
+    components,
+    events,
+    invariants,
+    layout,
+    observation,
+    options,
+    rules,
+    secrets,
+    state,
+    text,
+    verdict,
+)
+
+GAME = Game(
+    name="nostra_city",
+    version=0,
+    summary="Share the takings or cheat, and bribe the Don's jury while snitches work against you",
+    players=range(options.FEWEST_PLAYERS, state.SEATS + 1),
+    state=state.State,
+    observation=layout.Observation,
+    secrets=layout.Secrets,
+    actions=layout.ACTIONS,
+    events=events.EVENTS,
+    options=options.NostraCityOptions,
+    components=components.NostraCityComponents,
+    default_components=Path(__file__).with_name("components.toml"),
+    score_scale=10,
+    configure=options.configure,
+    to_dict=text.to_dict,
+    text=text.text,
+    action_name=text.action_name,
+    reset=rules.reset,
+    legal=rules.legal,
+    apply=rules.apply,
+    mask_is_open=rules.mask_is_open,
+    observe=observation.observe,
+    reveal=secrets.reveal,
+    redact=secrets.redact,
+    resample=secrets.resample,
+    score=verdict.score,
+    won=verdict.won,
+    check=invariants.check,
+)

@@ -1,0 +1,310 @@
+"""Nostra City as one seat sees it."""
+
+import numpy as np
+
+from mobzoo.core.compiler import rule
+from mobzoo.core.layout import squash
+from mobzoo.core.memory import count_bits, lowest_bit
+from mobzoo.core.negotiation.draft import term
+from mobzoo.core.negotiation.ledger import all_promised, choices_in
+from mobzoo.core.negotiation.observation import observe_talk, observe_word
+from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage
+from mobzoo.core.records import Array
+from mobzoo.core.state import seat_after, steps_to
+from mobzoo.games.nostra_city.business import stake_in
+from mobzoo.games.nostra_city.cards import (
+    ALL_INVESTIGATIONS,
+    ALL_TURFS,
+    ALL_WISEGUYS,
+    BILL_KINDS,
+    BILLS,
+    BUSINESSES,
+    CARDS,
+    FAMILIES,
+    FAMILY_SIZE,
+    FIRST_INVESTIGATION,
+    FIRST_LUXURY,
+    FIRST_TURF,
+    HELD_KINDS,
+    INVESTIGATIONS,
+    NO_CARD,
+    TITLES,
+    UNDERBOSS,
+    Power,
+    Probe,
+)
+from mobzoo.games.nostra_city.layout import (
+    PLAIN_PROMISES,
+    Observation,
+    Promise,
+    SeatSight,
+    SpaceSight,
+    TableSight,
+)
+from mobzoo.games.nostra_city.meeting import bid_to_refund, latest_bid
+from mobzoo.games.nostra_city.packs import unsure
+from mobzoo.games.nostra_city.state import (
+    APRIL,
+    BILL_PLACES,
+    DECK,
+    DISCARDS,
+    FACE_UP,
+    PILE,
+    SEATS,
+    SPACES,
+    STAKES,
+    TAKINGS,
+    TRACK,
+    Phase,
+    State,
+    Step,
+)
+from mobzoo.games.nostra_city.table import is_investigation, money
+from mobzoo.games.nostra_city.trial import open_push
+from mobzoo.games.nostra_city.verdict import rank, team_size
+
+_MONEY = 40
+# Looking a count up is several times faster than dividing.
+_FEW = np.array([squash(count, 2) for count in range(128)], np.float32)
+_MANY = np.array([squash(count, 6) for count in range(128)], np.float32)
+_SORT = np.searchsorted(
+    [FIRST_TURF, FIRST_LUXURY, FIRST_INVESTIGATION, UNDERBOSS], range(CARDS), "right"
+)
+_WITHOUT_TURNS = (
+    1 << Phase.TALK_BEFORE_BUSINESS | 1 << Phase.TALK_BEFORE_MEETING | 1 << Phase.AUCTIONS
+)
+_WITH_A_TARGET = 1 << Step.SHARE | 1 << Step.AIM | 1 << Step.DEFEND
+_COLLECTING = 1 << Step.WISEGUY | 1 << Step.TURF | 1 << Step.SHARE
+
+
+@rule
+def observe(state: State, seat: int, out: Observation) -> None:
+    observe_table(state, seat, out.table)
+    observe_talk(state, seat, out.talk)
+    sure = ~unsure(state.bills, seat)
+    best = second = -(1 << 16)
+    for other in range(state.players):
+        second = max(second, min(best, state.seats[other].respect))
+        best = max(best, state.seats[other].respect)
+    for steps in range(state.players):
+        other, sight = seat_after(state, seat, steps), out.seats[steps]
+        observe_word(state, seat, other, sight)
+        observe_seat(state, seat, other, sight)
+        respect = state.seats[other].respect
+        sight.lead = squash(respect - (second if respect == best else best), 2)
+        sight.known_money = squash(worth_of(state, state.bills.maybe[seat, other] & sure), _MONEY)
+        for business in range(BUSINESSES):
+            out.businesses[business].turfs[steps] = _FEW[stake_in(state, other, business)]
+    for space in range(SPACES):
+        if state.street[space] != NO_CARD:
+            observe_card(state, state.street[space], out.street[space])
+    observe_bids(state, seat, out)
+    observe_bid_promises(state, seat, out)
+    observe_businesses(state, out)
+    observe_bills(state, seat, out)
+
+
+@rule
+def worth_of(state: State, tokens: int) -> int:
+    total = 0
+    for kind in range(BILL_KINDS):
+        total += count_bits(tokens & state.bills.of_kind[kind]) * state.box.worth[kind]
+    return total
+
+
+@rule
+def seen_bribes(state: State, seat: int) -> int:
+    """The tokens that the seat knows to have gone face down on the pile, even if purged since."""
+    elsewhere = 0
+    for place in range(BILL_PLACES):
+        elsewhere |= state.bills.maybe[seat, place] if place != PILE and place != DISCARDS else 0
+    return state.bills.maybe[seat, PILE] & ~elsewhere
+
+
+@rule
+def known_push(state: State, seat: int) -> int:
+    """What the bribes that the seat has seen will do to the verdict."""
+    tokens, push = seen_bribes(state, seat), 0
+    for kind in range(BILL_KINDS):
+        push += count_bits(tokens & state.bills.of_kind[kind]) * state.box.push[kind]
+    if state.bills.total[FACE_UP]:
+        for kind in range(BILL_KINDS):
+            push += state.bills.count[FACE_UP, kind] * open_push(state, kind)
+    return push
+
+
+@rule
+def show_cards(state: State, cards: int, first: int, out: Array) -> None:
+    while cards:
+        card = lowest_bit(cards)
+        out[card - first] = 1 - 0.5 * (state.busy >> card & 1)
+        cards &= cards - 1
+
+
+@rule
+def show_power(state: State, wiseguy: int, out: Array) -> None:
+    power = state.box.effect[wiseguy]
+    if power != Power.NONE:
+        out[power // FAMILY_SIZE] = 1
+        out[FAMILIES + power % FAMILY_SIZE] = 1
+
+
+@rule
+def observe_table(state: State, seat: int, out: TableSight) -> None:
+    out.month[state.month] = 1
+    out.phase[state.phase] = 1
+    if state.step != Step.NONE:
+        out.step[state.step - 1] = 1
+    out.sit_downs = (state.talk_before_business + state.talk_before_meeting) / 2
+    out.verdict = (2 * state.verdict - TRACK - 1) / (TRACK - 1)
+    out.known_push = squash(known_push(state, seat), 4)
+    out.pile = _MANY[state.bills.total[PILE] + state.bills.total[FACE_UP]]
+    out.bill_deck = state.bills.total[DECK] * (1 / BILLS)
+    out.takings = _FEW[state.bills.total[TAKINGS]]
+    out.first_moved = state.first_moved
+    out.powers_stopped = state.powers_stopped
+    out.bills_seized = state.bills_seized
+    drawn = state.removed
+    for other in range(state.players):
+        drawn |= state.seats[other].cards
+    for space in range(SPACES):
+        drawn |= 1 << max(state.street[space], 0)
+    out.investigations_left = count_bits(ALL_INVESTIGATIONS & ~drawn) * (1 / INVESTIGATIONS)
+    for kind in range(HELD_KINDS):
+        out.hand[kind] = _FEW[2 * state.vendettas.count[seat, kind]]
+    show_cards(state, state.seats[seat].cards & ALL_TURFS, FIRST_TURF, out.turfs)
+    wiseguy = max(state.wiseguy, state.mark)
+    if NO_CARD < wiseguy < FIRST_TURF:
+        show_power(state, wiseguy, out.power)
+    if state.step == Step.AIM or state.step == Step.DEFEND:
+        out.payback[state.payback] = 1
+
+
+@rule
+def observe_seat(state: State, seat: int, other: int, out: SeatSight) -> None:
+    me, player = state.seats[seat], state.seats[other]
+    out.present = 1
+    out.to_act = other == state.seat
+    if _WITHOUT_TURNS >> state.phase & 1 == 0:
+        place = steps_to(state, state.leader, other)
+        out.on_turn = int(place == state.turn) - int(place < state.turn)
+    out.first = other == state.first
+    out.target = (other == state.target) & (_WITH_A_TARGET >> state.step & 1)
+    out.respect = squash(player.respect, 4)
+    out.title = rank(state, other) * (1 / TITLES)
+    out.bills = _MANY[state.bills.total[other]]
+    out.vendettas = _FEW[state.vendettas.total[other]]
+    out.team = _MANY[team_size(state, other)]
+    out.free = _FEW[count_bits(player.cards & ALL_WISEGUYS & ~state.busy)]
+    out.owed = _FEW[player.owed]
+    out.bids = player.bid_count * (1 / SPACES)
+    out.staked = _FEW[state.bills.total[STAKES + other]]
+    out.bribes_now = _FEW[player.bribes[state.month]]
+    since = APRIL if state.month >= APRIL else 0
+    bribes = player.bribes[since] + player.bribes[since + 1] + player.bribes[since + 2]
+    out.bribes = _FEW[min(bribes, len(_FEW) - 1)]
+    out.wronged_me = _FEW[min(player.shorted[seat] + player.attacked[seat], len(_FEW) - 1)]
+    out.wronged_by_me = _FEW[min(me.shorted[other] + me.attacked[other], len(_FEW) - 1)]
+    to_me, by_me = state.talk.words[other].pending[seat], state.talk.words[seat].pending[other]
+    if to_me | by_me:
+        for index in range(PLAIN_PROMISES):
+            kind = Promise.SHARE + index
+            out.promised[index] = 0.5 * choices_in(to_me, kind) - choices_in(by_me, kind)
+    show_cards(state, player.cards & ALL_WISEGUYS, 0, out.crew)
+
+
+@rule
+def observe_card(state: State, card: int, out: SpaceSight) -> None:
+    out.sort[_SORT[card]] = 1
+    out.respect = squash(state.box.respect[card], 2)
+    for business in range(BUSINESSES):
+        out.businesses[business] = state.box.businesses[card] >> business & 1
+    if card < FIRST_TURF:
+        show_power(state, card, out.power)
+    elif is_investigation(card):
+        probe = state.box.effect[card]
+        out.price = squash(state.box.amount[card], _MONEY)
+        out.probe = int(probe == Probe.STOPS_POWERS) - int(probe == Probe.SEIZES_BILLS)
+
+
+@rule
+def is_bidding(state: State, seat: int) -> bool:
+    spelling = state.step == Step.WISEGUY or state.step == Step.STAKE
+    return spelling and state.phase == Phase.MEETING and state.seat == seat
+
+
+@rule
+def observe_bids(state: State, seat: int, out: Observation) -> None:
+    for index in range(state.seats[seat].bid_count):
+        bid = state.seats[seat].bids[index]
+        out.street[bid.space].own_bid = squash(money(state, bid.bills), _MONEY)
+    if is_bidding(state, seat):
+        out.street[latest_bid(state, seat).space].current = 1
+    if state.phase != Phase.AUCTIONS:
+        return
+    out.street[state.auctioned - 1].current = 1
+    for space in range(SPACES):
+        bills = 0
+        for other in range(state.players):
+            for index in range(state.seats[other].bid_count if other != seat else 0):
+                bid = state.seats[other].bids[index]
+                bills += bid.total if bid.space == space else 0
+        out.street[space].rival_bills = _FEW[bills]
+
+
+@rule
+def observe_bid_promises(state: State, seat: int, out: Observation) -> None:
+    for other in range(state.players):
+        pending = all_promised(state, other)
+        ins, outs = choices_in(pending, Promise.BID), choices_in(pending, Promise.STAY_OUT)
+        if ins | outs == 0:
+            continue
+        for space in range(SPACES):
+            bids, stays_out, sight = ins >> space & 1, outs >> space & 1, out.street[space]
+            if other == seat:
+                sight.own_word = bids - stays_out + 0.5 * (bids & stays_out)
+            else:
+                sight.rivals_in += bids / (SEATS - 1)
+                sight.rivals_out += stays_out / (SEATS - 1)
+    if state.talk.stage > Stage.FLOOR:
+        own = Side.ASK if seat == state.talk.partner else Side.GIVE
+        for side in range(2):
+            for kind, sign in ((Promise.STAY_OUT, -1), (Promise.BID, 1)):
+                space = term(state.talk, side, kind)
+                if space != NO_CHOICE:
+                    out.street[space].offered[side ^ own] += sign
+
+
+@rule
+def observe_businesses(state: State, out: Observation) -> None:
+    if state.traffics_stopped | state.collected:
+        for business in range(BUSINESSES):
+            out.businesses[business].stopped = state.traffics_stopped >> business & 1
+            out.businesses[business].used = state.collected >> business & 1
+    if state.phase == Phase.BUSINESS and _COLLECTING >> state.step & 1:
+        out.businesses[state.business].current = 1
+
+
+@rule
+def observe_bills(state: State, seat: int, out: Observation) -> None:
+    bills = state.bills
+    for kind in range(BILL_KINDS):
+        sight = out.bills[kind]
+        sight.worth = squash(state.box.worth[kind], _MONEY)
+        sight.push = squash(state.box.push[kind], 2)
+        sight.bank = _FEW[bills.count[seat, kind]]
+        sight.unseen = _MANY[count_bits(bills.maybe[seat, DECK] & bills.of_kind[kind])]
+    if state.seat != seat:
+        return
+    if state.step == Step.SHARE:
+        show_in_hand(bills.count[TAKINGS], out)
+    elif state.step == Step.STAKE:
+        show_in_hand(latest_bid(state, seat).bills, out)
+    elif state.step == Step.TAKE_BACK:
+        show_in_hand(bid_to_refund(state, seat).bills, out)
+
+
+@rule
+def show_in_hand(counts: Array, out: Observation) -> None:
+    for kind in range(BILL_KINDS):
+        out.bills[kind].in_hand = _FEW[counts[kind]]

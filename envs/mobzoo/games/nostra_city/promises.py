@@ -1,0 +1,111 @@
+"""What can be promised at a sit-down, and when each promise is judged."""
+
+from mobzoo.core.compiler import rule
+from mobzoo.core.memory import scratch_ints
+from mobzoo.core.negotiation.ledger import (
+    all_promised,
+    enter_verdict,
+    judge,
+    judge_for_all,
+    promise_bit,
+    promised,
+)
+from mobzoo.core.negotiation.sit_down import SitDown, begin
+from mobzoo.core.negotiation.state import Verdict
+from mobzoo.core.state import seat_after
+from mobzoo.games.nostra_city.cards import UNDERBOSS
+from mobzoo.games.nostra_city.layout import TERMS, Promise
+from mobzoo.games.nostra_city.state import MONTHS, SEATS, SPACES, Phase, State
+from mobzoo.games.nostra_city.table import occupied_spaces
+
+
+@rule
+def choices(state: State, giver: int, to: int, kind: int) -> int:
+    if kind == Promise.STAY_OUT or kind == Promise.BID:
+        return occupied_spaces(state)
+    if kind == Promise.SHARE:
+        return int(state.phase == Phase.TALK_BEFORE_BUSINESS)
+    if kind == Promise.TITLE:
+        for space in range(SPACES):
+            if state.street[space] == UNDERBOSS:
+                return 1
+        return 0
+    return 1
+
+
+_SIT_DOWN = SitDown(TERMS, choices)
+allow_talk, talk, spell = _SIT_DOWN.legal, _SIT_DOWN.apply, _SIT_DOWN.spell
+
+
+@rule
+def begin_sit_down(state: State) -> None:
+    order = scratch_ints(SEATS)
+    for place in range(state.players):
+        order[place] = seat_after(state, state.leader, place)
+    begin(state, order)
+
+
+@rule
+def kept_if(done: bool) -> int:
+    return Verdict.KEPT if done else Verdict.BROKEN
+
+
+@rule
+def judge_shares(state: State) -> None:
+    """After Business. A promise still pending was kept, or never came to the test."""
+    for giver in range(state.players):
+        for to in range(state.players):
+            verdict = Verdict.KEPT if state.seats[giver].paid >> to & 1 else Verdict.VOID
+            judge(state, giver, to, Promise.SHARE, 0, verdict)
+        state.seats[giver].paid = 0
+
+
+@rule
+def judge_bids(state: State, giver: int, spaces: int) -> None:
+    """Once all can see on which spaces a seat has bid."""
+    if all_promised(state, giver) == 0:
+        return
+    for space in range(SPACES):
+        has_bid = spaces >> space & 1 != 0
+        judge_for_all(state, giver, Promise.STAY_OUT, space, kept_if(not has_bid))
+        judge_for_all(state, giver, Promise.BID, space, kept_if(has_bid))
+
+
+@rule
+def judge_title(state: State, giver: int, receiver: int, eligible: int) -> None:
+    for to in range(state.players):
+        verdict = kept_if(to == receiver) if eligible >> to & 1 else Verdict.VOID
+        judge(state, giver, to, Promise.TITLE, 0, verdict)
+
+
+@rule
+def close_month(state: State) -> None:
+    for giver in range(state.players):
+        if all_promised(state, giver) == 0:
+            continue
+        judge_for_all(state, giver, Promise.TITLE, 0, Verdict.VOID)
+        # How many vendetta cards it holds is open. Whether any is a payback is not.
+        armed = state.vendettas.total[giver] > 0
+        judge_for_all(state, giver, Promise.PEACE, 0, Verdict.KEPT if armed else Verdict.VOID)
+        for to in range(state.players):
+            if promised(state, giver, to, Promise.ACQUITTAL):
+                state.talk.words[giver].pending[to] &= ~promise_bit(Promise.ACQUITTAL, 0)
+                state.seats[giver].sworn[to] |= 1 << state.month
+
+
+@rule
+def judge_acquittals(state: State) -> None:
+    """Only once the game is over, since the verdicts tell who bribed which way."""
+    for giver in range(state.players):
+        player = state.seats[giver]
+        for month in range(MONTHS):
+            verdict = Verdict.VOID
+            if player.bribes[month] or player.open_bribes >> month & 1:
+                betrayals = player.treachery[month] + (player.open_treachery >> month & 1)
+                verdict = kept_if(betrayals == 0)
+            player.treachery[month] = 0
+            for to in range(state.players):
+                if player.sworn[to] >> month & 1:
+                    enter_verdict(state, giver, to, Promise.ACQUITTAL, 0, verdict)
+        for to in range(state.players):
+            player.sworn[to] = 0

@@ -1,0 +1,133 @@
+"""Hiding what a seat can't know, and making it up again."""
+
+from mobzoo.core.chance import below, forget_order, fork, shuffle
+from mobzoo.core.compiler import Code, rule
+from mobzoo.core.layout import squash
+from mobzoo.core.memory import clear, count_bits, lowest_bit, scratch_ints
+from mobzoo.games.nostra_city.cards import BILL_KINDS, CARDS, HELD_KINDS
+from mobzoo.games.nostra_city.layout import Secrets
+from mobzoo.games.nostra_city.packs import hide, look, nth_kind, redeal
+from mobzoo.games.nostra_city.state import (
+    APRIL,
+    BILL_PLACES,
+    DISCARDS,
+    FACE_UP,
+    MONTHS,
+    NO_SPACE,
+    PILE,
+    STAKES,
+    TAKINGS,
+    Phase,
+    State,
+)
+from mobzoo.games.nostra_city.table import money, occupied_spaces, on_turn
+
+
+class _Part(Code):
+    STREET = 0
+    BILLS = 1
+    VENDETTAS = 2
+    BRIBES = 3
+    BIDS = 4
+
+
+@rule
+def bills_in_sight(state: State, seat: int) -> int:
+    """A bit for each place whose bills the seat sees."""
+    takings = int(state.phase == Phase.BUSINESS and on_turn(state) == seat) << TAKINGS
+    return 1 << seat | 1 << (STAKES + seat) | 1 << FACE_UP | takings
+
+
+@rule
+def redact(state: State, seat: int) -> None:
+    forget_order(state.deck, 0, state.deck_size)
+    hide(state, state.bills, seat, bills_in_sight(state, seat))
+    hide(state, state.vendettas, seat, 1 << seat | 1 << DISCARDS | 1 << FACE_UP)
+    for other in range(state.players):
+        if other == seat:
+            continue
+        rival = state.seats[other]
+        clear(rival.treachery)
+        for index in range(rival.bid_count):
+            bid = rival.bids[index]
+            if state.phase == Phase.MEETING:
+                bid.space = NO_SPACE
+            if not bid.shown:
+                clear(bid.bills)
+
+
+@rule
+def resample(state: State, seat: int, key: int) -> None:
+    shuffle(state.deck, 0, state.deck_size, fork(key, _Part.STREET))
+    redeal(state, state.bills, seat, fork(key, _Part.BILLS))
+    redeal(state, state.vendettas, seat, fork(key, _Part.VENDETTAS))
+    for other in range(state.players):
+        if other == seat:
+            continue
+        look(state.vendettas, other, other)
+        places = bills_in_sight(state, other)
+        while places:
+            look(state.bills, other, lowest_bit(places))
+            places &= places - 1
+        make_up_bids(state, other, fork(fork(key, _Part.BIDS), other))
+    if not state.over:
+        for half in range(2):
+            make_up_treachery(state, seat, half, fork(fork(key, _Part.BRIBES), half))
+
+
+@rule
+def make_up_bids(state: State, seat: int, key: int) -> None:
+    """Spread the seat's staked bills over its sealed bids, and those over the street."""
+    staked, left = scratch_ints(BILL_KINDS), state.bills.total[STAKES + seat]
+    for kind in range(BILL_KINDS):
+        staked[kind] = state.bills.count[STAKES + seat, kind]
+    spaces = occupied_spaces(state)
+    for index in range(state.seats[seat].bid_count):
+        bid = state.seats[seat].bids[index]
+        if bid.space == NO_SPACE:
+            later = spaces
+            for _ in range(below(fork(key, ~index), count_bits(spaces))):
+                later &= later - 1
+            bid.space = lowest_bit(later)
+            spaces &= ~(1 << bid.space)
+        for _ in range(0 if bid.shown else bid.total):
+            kind = nth_kind(staked, below(fork(key, left), left))
+            staked[kind] -= 1
+            bid.bills[kind] += 1
+            left -= 1
+
+
+@rule
+def make_up_treachery(state: State, seat: int, half: int, key: int) -> None:
+    """Blame the guilty bills of one half's pile, but for the seat's own, on rivals' bribes."""
+    months = range(APRIL, MONTHS) if half else range(APRIL)
+    guilty, bribes = state.guilty_counted[half], 0
+    if half == (state.month >= APRIL):
+        for kind in range(BILL_KINDS):
+            guilty += state.bills.count[PILE, kind] if state.box.push[kind] > 0 else 0
+    for month in months:
+        guilty -= state.seats[seat].treachery[month]
+        for other in range(state.players):
+            bribes += state.seats[other].bribes[month] if other != seat else 0
+    for month in months:
+        for other in range(state.players):
+            for _ in range(state.seats[other].bribes[month] if other != seat else 0):
+                if below(fork(key, bribes), bribes) < guilty:
+                    state.seats[other].treachery[month] += 1
+                    guilty -= 1
+                bribes -= 1
+
+
+@rule
+def reveal(state: State, out: Secrets) -> None:
+    for place in range(BILL_PLACES):
+        for kind in range(BILL_KINDS):
+            out.bills[place, kind] = squash(state.bills.count[place, kind], 2)
+    for seat in range(state.players):
+        for kind in range(HELD_KINDS):
+            out.hands[seat, kind] = squash(state.vendettas.count[seat, kind], 1)
+        for index in range(state.seats[seat].bid_count):
+            bid = state.seats[seat].bids[index]
+            out.bids[seat, bid.space] = squash(money(state, bid.bills), 40)
+    for depth in range(state.deck_size):
+        out.street_deck[depth] = (state.deck[state.deck_size - 1 - depth] + 1) / CARDS

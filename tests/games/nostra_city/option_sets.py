@@ -1,0 +1,7 @@
+"""The options that the conformance suite tries, besides the defaults at each player count."""
+
+OPTION_SETS = [
+    {"players": 3, "negotiation": "off"},
+    {"players": 5, "negotiation": "off"},
+    {"players": 4, "negotiation": "meeting", "muted": (1,), "offers": 1, "counters": 0},
+]
