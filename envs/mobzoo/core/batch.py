@@ -21,6 +21,7 @@ from mobzoo.core.view import View, Views, header
 
 MOST_GAMES = 2**31 - 1
 MOST_THREADS = 1024
+_PICKS_WORTH_A_THREAD = 8192  # fewer take less time than waking one
 
 
 class Step(NamedTuple):
@@ -138,7 +139,10 @@ class Batch:
         self._draws += 1
         out = np.empty(self.games, np.int64)
         key = fork(fork(self._seed, Stream.RANDOM_MOVES), self._draws)
-        self._spread(pick_at_random, self._masks, key, out)
+        if self.games < _PICKS_WORTH_A_THREAD:
+            pick_at_random(self._masks, key, out, 0, self.games)
+        else:
+            self._spread(pick_at_random, self._masks, key, out)
         return out
 
     def observe(self, seats: ArrayLike) -> Array:

@@ -125,12 +125,16 @@ class Kernels:
             start: int,
             stop: int,
         ) -> None:
+            # Few steps pay or end a game, so these are zeroed in bulk and seldom touched again.
+            clear(reward[start:stop])
+            clear(final_scores[start:stop])
+            clear(win_share[start:stop])
+            players = reward.shape[1]
             for i in range(start, stop):
                 state = record_at(State, records, i)
                 ahead = min(i + _LOOK_AHEAD, stop - 1)
                 prefetch(record_at(State, records, ahead))
                 prefetch(record_at(Observation, observation, ahead))
-                players = reward.shape[1]
                 pay = scratch_floats(MOST_PLAYERS)
                 moves = mode != Mode.DEAL and not state.over
                 if moves:
@@ -139,16 +143,14 @@ class Kernels:
                 ended = mode != Mode.DEAL and state.over != 0
                 done[i] = ended
                 truncated[i] = ended and state.truncated != 0
-                for other in range(players):
-                    final_scores[i, other] = 0
-                    win_share[i, other] = 0
                 if ended:
                     tally(state, final_scores[i], win_share[i])
                     if moves and not state.truncated:
                         for other in range(players):
                             pay[other] += (players * float(win_share[i, other]) - 1) / (players - 1)
-                for other in range(players):
-                    reward[i, other] = pay[other]
+                if ended or state.score_reward:
+                    for other in range(players):
+                        reward[i, other] = pay[other]
                 restarts = ended and mode == Mode.STEP_AND_RESTART
                 if restarts:
                     dealt[i] += 1

@@ -62,9 +62,10 @@ def pick_at_random(masks: Array, key: int, out: Array, start: int, stop: int) ->
 
 @rule
 def _is_illegal(records: Array, masks: Array, actions: Array, game: int) -> bool:
-    if record_at(GameState, records, game).over:
+    # The mask first: this runs on one thread, and fetching every record is slow.
+    if 0 <= actions[game] < masks.shape[1] and masks[game, actions[game]] != 0:
         return False
-    return not (0 <= actions[game] < masks.shape[1] and masks[game, actions[game]] != 0)
+    return not record_at(GameState, records, game).over
 
 
 @kernel
