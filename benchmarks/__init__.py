@@ -1,0 +1,1 @@
+"""MobZoo against its peers. docs/performance.md has the method and the figures."""
