@@ -4,4 +4,5 @@ BUILT_IN = {
     "bootleggers-v0": "mobzoo_agents.heuristics.bootleggers:HEURISTIC",
     "explosiv-v0": "mobzoo_agents.heuristics.explosiv:HEURISTIC",
     "gangster-v0": "mobzoo_agents.heuristics.gangster:HEURISTIC",
+    "nostra_city-v0": "mobzoo_agents.heuristics.nostra_city:HEURISTIC",
 }

@@ -1,0 +1,91 @@
+"""The weights of Nostra City's heuristic. Values are in points of respect."""
+
+import numpy as np
+
+from mobzoo.core.records import F32, Record
+
+
+class Style(Record):
+    # Character.
+    talks: F32  # 1 if it makes and takes offers
+    honour: F32  # the price that it puts on breaking a promise
+    scruple: F32  # and on withholding a bill, over and above the risks
+    own_turf: F32  # what it gives up to avoid each partner's share in a collection
+
+    # The jury.
+    jury: F32  # a step of the marker while the verdict is in doubt
+    jury_if_ahead: F32  # the share more that it is worth to the leader, and less to the last
+    jury_for_snitch: F32
+    jury_late: F32  # the share more that it is worth with each month
+    safe_margin: F32  # steps on our side at which a further one is worth half
+    margin_per_month: F32
+    rival_push: F32  # what a rival's unseen bribe is taken to do
+
+    # Money.
+    money: F32  # $10k in January
+    money_in_june: F32
+    bribe_use: F32  # the chance that a helpful bill will get to be a bribe
+    income: F32  # a drawn bill
+
+    # The street.
+    wiseguy: F32  # for each month left
+    turf: F32
+    team: F32  # a wiseguy or turf, for Fine Team
+    good_power: F32
+    underboss: F32  # as a share of its respect, since rivals get the other titles
+    probe_months: F32  # how long an investigation would stay if we left it
+    rival_bids: F32  # bids expected of a rival who is yet to bid
+    rival_bill: F32  # $k taken for each bill of a rival's bid
+    crowding: F32  # how strongly rivals are drawn to the best card
+    bid_prospect: F32  # the share of a card's value that a wiseguy kept for bidding brings
+    whim: F32  # noise on the choice of a space, so that equals don't all pile on one
+
+    # Vendettas.
+    own_card: F32  # drawing a vendetta card, while behind
+    rival_card: F32  # a rival's drawing one, unless it is a snitch card
+    new_snitch: F32  # a rival's turning snitch, in January
+    spite: F32  # the share of the strongest rival's loss that we count as our gain
+    wisdom: F32  # a vendetta card that may decide Wisdom and Virtue
+
+
+_HONEST = {
+    "talks": 1,
+    "honour": 10,
+    "scruple": 0.1,
+    "own_turf": 0,
+    "jury": 0.5,
+    "jury_if_ahead": 0.5,
+    "jury_for_snitch": 0.8,
+    "jury_late": 0.1,
+    "safe_margin": 3,
+    "margin_per_month": 0.3,
+    "rival_push": 1.2,
+    "money": 0.15,
+    "money_in_june": 0.08,
+    "bribe_use": 0.6,
+    "income": 0.45,
+    "wiseguy": 0.25,
+    "turf": 0.25,
+    "team": 0.4,
+    "good_power": 0.3,
+    "underboss": 0.9,
+    "probe_months": 1.5,
+    "rival_bids": 1.2,
+    "rival_bill": 16,
+    "crowding": 1.0,
+    "bid_prospect": 0.4,
+    "whim": 0.3,
+    "own_card": 0.4,
+    "rival_card": 0.3,
+    "new_snitch": 3.0,
+    "spite": 0.6,
+    "wisdom": 0.6,
+}
+WEIGHTS = {
+    "honest": _HONEST,
+    "rat": {**_HONEST, "honour": 0, "scruple": -0.3, "own_card": 0.8},
+    "loner": {**_HONEST, "talks": 0, "scruple": 0, "own_turf": 0.1},
+}
+STYLES = np.array(
+    [[weights[field.name] for field in Style.layout] for weights in WEIGHTS.values()], np.float32
+)
