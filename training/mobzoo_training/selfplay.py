@@ -4,7 +4,7 @@ import numpy as np
 
 import mobzoo
 from mobzoo import Batch, Setup, Step
-from mobzoo.core.compiler import Code, kernel
+from mobzoo.core.compiler import kernel
 from mobzoo.core.masks import count_legal, nth_legal
 from mobzoo.core.records import Array
 from mobzoo.core.view import header
@@ -18,13 +18,10 @@ from mobzoo_training.stopwatch import Stopwatch
 
 _ANY_KEY = 2**63
 
-
-class Role(Code):
-    LEARNER = 0
-    SNAPSHOT = 1
-    HEURISTIC = 2
-    FORCED = 3
-    """Nobody need think about a decision with one legal action, nor learn from it."""
+# Who takes a decision. Not an enum: numpy takes several times as long to compare with one.
+# Nobody need think about a forced decision, with one legal action, nor learn from it.
+LEARNER, SNAPSHOT, HEURISTIC, FORCED = range(4)
+_ROLE_NAMES = {LEARNER: "learner", SNAPSHOT: "snapshot", HEURISTIC: "heuristic"}
 
 
 class SelfPlay:
@@ -38,9 +35,9 @@ class SelfPlay:
         self._batch = mobzoo.batch(setup, games, seed=batch_seed, reuse_buffers=True)
         self._step = _staggered(self._batch, dice)
         self._roles = self._draw_roles(games)
-        self.rollout = Rollout(
-            capacity(setup, settings), games, players, game.observation_size, game.actions.size
-        )
+        # The samples, an open decision for each seat, and the step that goes over.
+        capacity = settings.rollout + games * (players + 1)
+        self.rollout = Rollout(capacity, games, players, game.observation_size, game.actions.size)
 
     @property
     def observations(self) -> Array:
@@ -65,10 +62,10 @@ class SelfPlay:
         role, share, score = (np.concatenate(parts) for parts in (roles, shares, scores))
         figures = {
             "games/finished": len(role),
-            "games/learner_score": float(score[role == Role.LEARNER].mean()),
+            "games/learner_score": float(score[role == LEARNER].mean()),
         }
-        for who in map(Role, np.unique(role)):
-            figures[f"games/{who.label}_win_share"] = float(share[role == who].mean())
+        for who in np.unique(role):
+            figures[f"games/{_ROLE_NAMES[who]}_win_share"] = float(share[role == who].mean())
         return figures
 
     def _moves(self, learner: Network, snapshot: Network, advised: bool) -> Array:
@@ -77,19 +74,19 @@ class SelfPlay:
         _who_acts(step.action_mask, step.seat, self._roles, to_act, actions)
         keys = self._dice.integers(_ANY_KEY, size=games)
 
-        asked = (to_act == Role.HEURISTIC) | (advised & (to_act == Role.LEARNER))
-        if self._heuristic is not None and asked.any():
+        asked = np.flatnonzero((to_act == HEURISTIC) | (advised & (to_act == LEARNER)))
+        if self._heuristic is not None and len(asked):
             views = self._batch.views(asked)
-            views.action_mask = step.action_mask[asked]
+            views.action_mask = step.action_mask.take(asked, 0)
             actions[asked] = self._heuristic.choose(views)
 
-        if len(rows := np.flatnonzero(to_act == Role.SNAPSHOT)):
-            seen, masks = step.observation[rows], step.action_mask[rows]
+        if len(rows := np.flatnonzero(to_act == SNAPSHOT)):
+            seen, masks = step.observation.take(rows, 0), step.action_mask.take(rows, 0)
             with self._in_network:
                 logits, _ = predict(snapshot, seen, masks)
             actions[rows], _ = sample(logits, masks, keys[rows])
 
-        if len(rows := np.flatnonzero(to_act == Role.LEARNER)):
+        if len(rows := np.flatnonzero(to_act == LEARNER)):
             new = self.rollout.upcoming(len(rows))
             # In its default mode, `take` copies everything twice.
             step.observation.take(rows, 0, new.observation, mode="clip")
@@ -106,24 +103,19 @@ class SelfPlay:
         """[games, players], with at least one learner at each table."""
         players, settings = self._batch.players, self._settings
         lots = self._dice.random((games, players))
-        roles = np.where(lots < settings.snapshot_seats, Role.SNAPSHOT, Role.LEARNER)
+        roles = np.where(lots < settings.snapshot_seats, SNAPSHOT, LEARNER)
         if self._heuristic is not None:
-            roles[1 - lots <= settings.heuristic_seats] = Role.HEURISTIC
-        without = np.flatnonzero((roles != Role.LEARNER).all(axis=1))
-        roles[without, self._dice.integers(players, size=len(without))] = Role.LEARNER
+            roles[1 - lots <= settings.heuristic_seats] = HEURISTIC
+        without = np.flatnonzero((roles != LEARNER).all(axis=1))
+        roles[without, self._dice.integers(players, size=len(without))] = LEARNER
         return roles
-
-
-def capacity(setup: Setup, settings: Settings) -> int:
-    """The rows of a rollout: its samples, an open decision for each seat, and one more step."""
-    return settings.rollout + settings.games * (setup.players + 1)
 
 
 @kernel
 def _who_acts(masks: Array, seats: Array, roles: Array, to_act: Array, actions: Array) -> None:
     for game in range(len(seats)):
         if count_legal(masks[game]) <= 1:
-            to_act[game], actions[game] = Role.FORCED, nth_legal(masks[game], 0)
+            to_act[game], actions[game] = FORCED, nth_legal(masks[game], 0)
         else:
             to_act[game], actions[game] = roles[game, seats[game]], NONE
 
