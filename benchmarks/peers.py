@@ -108,7 +108,7 @@ def _spiel_bots(game: Any, length: float) -> Callable[[], float]:
 
 def _pettingzoo() -> Iterator[Entrant]:
     for loop in (WRAPPED, UNWRAPPED):
-        env = pettingzoo.make("aec", "classic/texas_holdem-v4")
+        env: Any = pettingzoo.make("aec", "classic/texas_holdem-v4")
         env = env if loop == WRAPPED else env.unwrapped
         work, agent = aec_loop(env, seed=0), env.possible_agents[0]
         (size,) = env.observation_space(agent)["observation"].shape
