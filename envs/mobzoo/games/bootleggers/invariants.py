@@ -35,6 +35,7 @@ def check(state: State) -> None:
         assert total == bar.total <= bar.circles, "a speakeasy's markers are miscounted"
         assert 0 <= bar.improvements <= bar.spaces, "too many improvements"
     improvements = 0
+    between_rounds = state.phase == Phase.BIDS or state.over > state.truncated
     for seat in range(state.players):
         mob = state.mobs[seat]
         assert mob.money >= 0, "money is negative"
@@ -50,7 +51,7 @@ def check(state: State) -> None:
         improvements += mob.spare_improvements
         for to in range(state.players):
             pending = state.talk.words[seat].pending[to]
-            assert pending == 0 or (state.phase != Phase.BIDS and not state.over), "never judged"
+            assert pending == 0 or not between_rounds, "a promise was never judged"
     for place in range(state.speakeasy_count):
         improvements += state.speakeasies[place].improvements
     assert improvements <= state.discards[Card.SPEAKEASY_IMPROVEMENT], "an improvement from nowhere"
