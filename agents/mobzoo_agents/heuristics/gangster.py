@@ -12,15 +12,13 @@ from mobzoo.games.gangster import layout
 from mobzoo.games.gangster.districts import claim, highest_space, next_space, room
 from mobzoo.games.gangster.equipment import can_take, has
 from mobzoo.games.gangster.rules import (
-    districts_next_to,
     drives,
-    drives_from,
     guarded,
+    in_range,
     must_drive,
     trunk_room,
 )
 from mobzoo.games.gangster.state import (
-    ALL_CARDS,
     CARDS,
     COLOURS,
     DISTRICTS,
@@ -44,37 +42,28 @@ from mobzoo.games.gangster.state import (
 )
 from mobzoo_agents.heuristic import Heuristic
 
-# Whose points count
-RIVALRY = 0.87  # all rivals' points together, against our own
-ENVY = 0.82  # how much more those of a rival who is ahead
-# How far today's ranks will hold
-UNREST = 0.51  # for each drive that is left in the period
-LASTS = 0.07  # until a later payday
-DOUBT = 1.73  # the lead, in gangsters, that holds three times in four
-TIE_BREAK = 0.07  # the higher level, in gangsters
-LATECOMER = 0.77  # the chance that an absent colour turns up
-# Prices
-TURN_PRICE = -0.08  # for each payday's worth of points still to come
-GANGSTER_PRICE = 1.25  # when the car is about to run out
-SPARE_PRICE = 0.19  # for each later payday
-TRUNK_PRICE = 0.01
-HURRY = 0.33  # the leader wants the game over
-# Looking ahead
-SECOND_STEP = 0.39  # a second gangster, one turn later
-NEXT_STOP = 0.24
-STOP_AFTER = 0.03
-DUMP_VALUE = 1.92
-# Equipment, for each payday's worth of points still to come
+# The weights were fitted by self-play at tables of three to five.
+RIVALRY = 1.2  # all rivals' points together, against our own
+ENVY = 0.95  # how much more those of a rival who is ahead
+UNREST = 0.7  # how fast today's ranks lose their meaning, for each drive left in the period
+DOUBT = 2.4  # the lead, in gangsters, that holds three times in four
+GANGSTER_PRICE = 1.0  # when the car is about to run out
+SECOND_STEP = 0.25  # the share of a second gangster's gain, one turn later
+NEXT_STOP = 0.18  # the share of what waits at the end of a drive
+HURRY = 0.15  # the leader wants the game over
+# Each of these is multiplied by how much of the game is still to come.
+PATIENCE = 0.2  # a turn without driving leaves the clock standing
+CAPTIVE = 0.14  # a rival in the trunk
+DUMP_VALUE = 2.4
 BODYGUARD = 1.6
-ENGINE = 0.29
-TOMMY_GUN = 0.22
-TRUNK = 0.55
-BUMPER = 0.15
-DOOR = 0.29
+ENGINE = 0.4
+TOMMY_GUN = 0.05
+TRUNK = 0.8
+BUMPER = 0.05
+DOOR = 0.25
 
 _HOPELESS = -1e9
 _DITHER = 1e-3  # breaks ties
-_RANKS = COLOURS + 1
 
 
 class Plan(Code):
@@ -83,9 +72,9 @@ class Plan(Code):
     HOLDS = 0  # the chance that today's rank is the rank at the next payday
     DOUBLING = 1  # what a district without a doubler can expect its points to be multiplied by
     LATER = 2  # the same, summed over the paydays after the next
-    TO_COME = 3
-    DRIVES_LEFT = 4
-    TURN = 5
+    TO_COME = 3  # LATER, and what is left of this period
+    DRIVES_LEFT = 4  # in this period, for each colour
+    TURN = 5  # the price of a turn without driving
     STAKES = 6
 
 
@@ -128,7 +117,7 @@ def size_up(state: State, plan: Array) -> None:
         for place in range(DISTRICTS):
             standings = state.districts[place].standings
             pay = standings.worth[index(standings.rank[colour])] * MOST_PAY
-            finals[seat_of(state, colour)] += pay * (1 + LASTS * plan[Plan.LATER])
+            finals[seat_of(state, colour)] += pay
     strongest = 0.0
     for seat in range(state.players):
         finals[seat] += state.scores[seat]
@@ -139,17 +128,20 @@ def size_up(state: State, plan: Array) -> None:
         stake = -RIVALRY * threat / (state.players - 1) if state.players > 2 else -1.0
         plan[Plan.STAKES + colour] = 1 if seat == state.seat else stake
     hurry = HURRY * squash(finals[state.seat] - strongest, 15) * (state.period + 1) / PERIODS
-    plan[Plan.TURN] = TURN_PRICE * plan[Plan.TO_COME] + hurry
+    plan[Plan.TURN] = hurry - PATIENCE * plan[Plan.TO_COME]
 
 
 @rule
 def prospect(state: State, district: District, plan: Array, changed: int, spaces: int) -> float:
-    """What a district is worth to us, if the colour `changed` held these spaces."""
-    claims, odds = scratch_ints(COLOURS), scratch_floats(_RANKS)
+    """What a district is worth to us, if the colour `changed` held these spaces.
+
+    Part of each colour's pay follows its rank today, and the rest its odds of each rank later.
+    """
+    claims, odds = scratch_ints(COLOURS), scratch_floats(COLOURS)
     for colour in range(COLOURS):
         claims[colour] = claim(spaces if colour == changed else district.gangs[colour])
     worth, now = district.standings.worth, 2 if district.doubled else plan[Plan.DOUBLING]
-    firm = now * plan[Plan.HOLDS] + plan[Plan.LATER] * LASTS
+    firm = now * plan[Plan.HOLDS]
     loose, total = now + plan[Plan.LATER] - firm, 0.0
     for colour in range(index(state.colours)):
         own, rank = claims[colour], 0
@@ -165,27 +157,19 @@ def prospect(state: State, district: District, plan: Array, changed: int, spaces
         expected = 0.0
         for place in range(COLOURS):
             expected += odds[place] * worth[place]
-        value = (
-            firm * worth[index(rank)] + loose * expected if own else LATECOMER * loose * expected
-        )
+        value = (firm * worth[index(rank)] if own else 0) + loose * expected
         total += plan[Plan.STAKES + colour] * value
     return total * (MOST_PAY / 2 if district.doubled else MOST_PAY)
 
 
 @rule
 def chance_to_pass(theirs: int, ours: int) -> float:
-    lead = (
-        (theirs >> SPACES)
-        - (ours >> SPACES)
-        + TIE_BREAK * (int(theirs > ours) - int(theirs < ours))
-    )
-    return (0.5 + 0.5 * squash(lead, DOUBT)) * (1 if theirs else LATECOMER)
+    return 0.5 + 0.5 * squash((theirs >> SPACES) - (ours >> SPACES), DOUBT)
 
 
 @rule
 def gangster_price(car: Car, plan: Array) -> float:
-    scarcity = squash(plan[Plan.DRIVES_LEFT], max(car.aboard, 1))
-    return GANGSTER_PRICE * scarcity + SPARE_PRICE * plan[Plan.LATER]
+    return GANGSTER_PRICE * squash(plan[Plan.DRIVES_LEFT], max(car.aboard, 1))
 
 
 @rule
@@ -201,7 +185,7 @@ def best_seizure(
             value = prospect(state, district, plan, rival, gang - highest_space(gang)) - before
             if value > best:
                 best, chosen = value, layout.LOAD + place * COLOURS + steps
-    return best - TRUNK_PRICE * plan[Plan.TO_COME], chosen
+    return best + CAPTIVE * plan[Plan.TO_COME], chosen
 
 
 @rule
@@ -225,14 +209,14 @@ def best_delivery(
             if has(car, Equipment.DOOR) and two > value:
                 value, action = two, layout.UNLOAD_TWO + place
             elif plan[Plan.DRIVES_LEFT] > 0.5:
-                value += SECOND_STEP * max(two - value - max(plan[Plan.TURN], 0), 0)
+                value += SECOND_STEP * max(two - value, 0)
         if value > best:
             best, chosen = value, action
     for steps in range(1, state.colours if first else 0):
         rival = colour_after(state, colour, steps)
         if car.trunk[rival]:
             value = prospect(state, district, plan, rival, district.gangs[rival] | first) - before
-            value += TRUNK_PRICE * plan[Plan.TO_COME]
+            value -= CAPTIVE * plan[Plan.TO_COME]
             if value > best:
                 best, chosen = value, layout.UNLOAD + place * COLOURS + steps
     return best, chosen
@@ -249,9 +233,7 @@ def survey(state: State, colour: int, plan: Array, values: Array, actions: Array
         seizures[place], seized[place] = best_seizure(state, colour, place, plan, before)
     car = state.cars[colour]
     for place in range(DISTRICTS):
-        targets = 1 << place
-        if has(car, Equipment.TOMMY_GUN):
-            targets |= districts_next_to(state, place)
+        targets = in_range(state, car, place)
         while targets:
             target = lowest_bit(targets)
             targets &= targets - 1
@@ -268,14 +250,9 @@ def best_turn(state: State, colour: int, plan: Array, key: int) -> tuple[float, 
     while options:
         drive = lowest_bit(options)
         options &= options - 1
-        place, cards = drive // CARDS, car.cards & ~(1 << drive % CARDS)
-        onward, then = drives_from(state, car, place, cards or ALL_CARDS), 0.0
-        while onward:
-            after = lowest_bit(onward) // CARDS
-            onward &= onward - 1
-            then = max(then, values[after] if after != place else 0)
+        place = drive // CARDS
         value = NEXT_STOP * (values[place] if place == HARBOUR else max(values[place], 0))
-        value += STOP_AFTER * then + _DITHER * uniform(fork(key, drive))
+        value += _DITHER * uniform(fork(key, drive))
         if value > best:
             best, chosen = value, layout.DRIVE + drive
     can_stay = car.place != HARBOUR and not must_drive(state, state.seat)

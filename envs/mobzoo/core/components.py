@@ -152,7 +152,7 @@ def load(model: type[C], source: C | str | os.PathLike[str] | Mapping[str, Any])
 
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     """A TOML file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark."""
-    text = _read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    text = _read_text(path).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
     if deep := _LONG_DOTTED_KEY.search(text):
         line = text.count("\n", 0, deep.start()) + 1
         raise MobZooError(f"{path}: line {line} has a key with too many dots")
@@ -185,11 +185,15 @@ def _read_text(path: str | os.PathLike[str]) -> str:
 
 
 def _hint(text: str, fault: str) -> str:
-    """Names the faults that can't be seen at the line and column of tomllib's message."""
+    """What stands where tomllib stopped, which may be hard to see in an editor."""
     at = re.search(r"line (\d+), column (\d+)", fault)
-    letter = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 : int(at[2])] if at else ""
-    if not letter or letter.isascii():
-        return '; write ? as "?"' if letter == "?" else ""
-    if letter in _CURLY_QUOTES:
+    rest = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :] if at else ""
+    if not rest:
+        return ""
+    if rest[0] == "?":
+        return '; write ? as "?"'
+    if rest[0] in _CURLY_QUOTES:
         return '; use straight quotes (")'
-    return f"; the character there is {unicodedata.name(letter, ascii(letter))}"
+    if not rest[0].isascii():
+        return f"; the character there is {unicodedata.name(rest[0], ascii(rest[0]))}"
+    return f"; the text there is {shown(rest)}"

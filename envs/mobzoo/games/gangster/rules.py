@@ -65,14 +65,10 @@ def end_turn(state: State) -> None:
 
 
 @rule
-def drives_from(state: State, car: Car, place: int, cards: int) -> int:
-    """The set of drives that these movement cards would allow a car from a place."""
-    return state.drives[index(place), int(has(car, Equipment.ENGINE))] & cards * _TO_EVERY_PLACE
-
-
-@rule
 def drives(state: State, car: Car) -> int:
-    return drives_from(state, car, car.place, car.cards)
+    """The set of drives that a car's face-up movement cards allow."""
+    with_engine = int(has(car, Equipment.ENGINE))
+    return state.drives[index(car.place), with_engine] & car.cards * _TO_EVERY_PLACE
 
 
 @rule
@@ -128,6 +124,7 @@ def legal(state: State, mask: Array) -> None:
 
 @rule
 def allow_driving(state: State, car: Car, mask: Array) -> None:
+    """This comes first: it also blanks a few actions after the harbour's."""
     allowed = drives(state, car)
     for first in range(0, PLACES * CARDS, 8):
         spread_bits(mask, DRIVE + first, allowed >> first)
