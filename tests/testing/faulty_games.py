@@ -169,6 +169,11 @@ def check_that_games_are_played_out(state):
     assert not state.over or state.round == state.rounds, "over too soon"
 
 
+def text_of_played_out_games(state, seat, components):
+    cut_short = state.over and state.round < state.rounds
+    return "" if cut_short else bribes.text(state, seat, components)
+
+
 def text_with_all_bids(state, seat, components):
     return f"{bribes.text(state, seat, components)} {list(state.bids)}"
 
@@ -201,7 +206,7 @@ ENDLESS = variant(apply=apply_for_ever)
 OVERFLOW = variant(apply=apply_and_overflow)
 UNKNOWN_EVENT = variant(apply=apply_with_an_unknown_event)
 LEAKY_SCORE = variant(score=score_with_the_undealt)
-NO_TRUNCATION = variant(check=check_that_games_are_played_out)
+NO_TRUNCATION = variant(text=text_of_played_out_games)
 ONE_NAME = variant(action_name=lambda state, action, components: "move")
 NOT_JSON = variant(to_dict=lambda state, seat, components: {"file": Path()})
 FIXED_TEXT = variant(text=lambda state, seat, components: "Bribes")
@@ -232,3 +237,6 @@ OPEN_HANDS = variant(
     resample=resample_nothing,
 )
 """No fault: a game whose only secret is its future luck."""
+
+STRICT_ENDING = variant(check=check_that_games_are_played_out)
+"""No fault: an invariant of the game's own end, which a truncated game hasn't reached."""

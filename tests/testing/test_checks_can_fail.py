@@ -25,7 +25,7 @@ FAULTY_GAMES = [
     ("BAD_SENTENCE", "views_are_readable", "event can't be read.*what"),
     ("BLIND_OBSERVATION", "open_changes_show", "observation shows only 0"),
     ("FIXED_TEXT", "open_changes_show", "text shows only 0"),
-    ("NO_TRUNCATION", "truncated_games_end_cleanly", "over too soon"),
+    ("NO_TRUNCATION", "truncated_games_end_cleanly", "text is empty"),
     ("LEAKY_OBSERVATION", "redacting_keeps_what_a_seat_knows", r"envelopes\[\d+\].spent"),
     ("LEAKY_MASK", "redacting_keeps_what_a_seat_knows", "mask of `double`"),
     ("RESTLESS_REDACT", "redacting_keeps_what_a_seat_knows", r"twice.*favours\[0\]"),

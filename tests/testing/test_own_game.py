@@ -27,6 +27,11 @@ def test_a_game_without_secrets_passes(register_game):
         check(mobzoo.setup("faulty", 2))
 
 
+def test_a_truncated_game_need_not_keep_the_invariants_of_a_finished_one(register_game):
+    register_game(faulty_games.STRICT_ENDING)
+    assert soak(mobzoo.setup("faulty", 3, max_cycles=2), 4).decisions.tolist() == [6] * 4
+
+
 def test_a_fault_names_its_check_and_player_count(register_game):
     register_game(faulty_games.ONE_NAME)
     with pytest.raises(AssertionError) as caught:

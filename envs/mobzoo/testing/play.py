@@ -62,7 +62,6 @@ def truncated_games_end_cleanly(setup: Setup) -> None:
         require(not in_progress(env), "a game outlasts max_cycles")
         paid = any(env.truncations.values()) and any(env.rewards.values())
         require(not paid, "a truncated game has a winner")
-        setup.game.kernels.check(env._batch._records)
         _read(env.view())
 
 

@@ -9,6 +9,7 @@ from mobzoo.core.batch import MOST_GAMES, Batch, Step
 from mobzoo.core.errors import whole_number
 from mobzoo.core.records import Array
 from mobzoo.core.setup import Setup
+from mobzoo.core.view import header
 
 LONGEST_GAME = 100_000
 _AT_ONCE = 512
@@ -58,13 +59,16 @@ def checked_play(batch: Batch, step: Step) -> Iterator[tuple[Step, Array]]:
 
 
 def _first_fault(batch: Batch, step: Step) -> tuple[int, str] | None:
-    game = batch.setup.game
+    game, records = batch.setup.game, batch._records
+    if step.truncated.any():  # to the rules, such a game is still in progress
+        records = records.copy()
+        header(records, "over")[step.truncated] = header(records, "truncated")[step.truncated] = 0
     try:
-        game.kernels.check(batch._records)
+        game.kernels.check(records)
     except AssertionError:
         for row in range(batch.games):
             try:
-                game.kernels.check(batch._records[row : row + 1])
+                game.kernels.check(records[row : row + 1])
             except AssertionError as broken:
                 return row, f"an invariant is broken: {broken}"
     if not (step.observation.min() >= -1 and step.observation.max() <= 1):
