@@ -99,7 +99,7 @@ def judge_acquittals(state: State) -> None:
     for giver in range(state.players):
         player = state.seats[giver]
         for month in range(MONTHS):
-            verdict = Verdict.VOID
+            verdict: int = Verdict.VOID
             if player.bribes[month] or player.open_bribes >> month & 1:
                 betrayals = player.treachery[month] + (player.open_treachery >> month & 1)
                 verdict = kept_if(betrayals == 0)

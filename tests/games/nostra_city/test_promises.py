@@ -1,0 +1,153 @@
+"""Sit-downs, and how each promise is judged."""
+
+import pytest
+
+import mobzoo
+from mobzoo.games.nostra_city.state import Phase
+from tests.games.nostra_city.table import (
+    STREET,
+    asked,
+    bid,
+    bribe,
+    choices,
+    collect,
+    events,
+    finish_game,
+    finish_phase,
+    pass_until,
+    play,
+    play_first,
+    position,
+    random_moves,
+    table,
+)
+
+PARTNERS = {0: ["Bronx vice"], 1: ["Queens vice"], 2: ["Queens drugs"]}
+
+
+def promising(*terms, **options):
+    """Seat 0 gives seat 1 a promise at the month's first sit-down."""
+    env = position(Phase.TALK_BEFORE_BUSINESS, PARTNERS, negotiation="full", **options)
+    play(env, "make an offer to player_1", *(f"give a promise {term}" for term in terms))
+    play(env, "send the offer", "accept")
+    return env
+
+
+def verdicts(env):
+    return [event.values["verdict"] for event in events(env, "verdict", seat=2)]
+
+
+def end_month(env):
+    month = table(env)["month"]
+    while table(env)["month"] == month:
+        play(env, "pass")
+
+
+@pytest.mark.parametrize(
+    ("words", "space", "verdict"),
+    [
+        ("not to bid on", 2, "broken"),
+        ("not to bid on", 3, "kept"),
+        ("to bid on", 2, "kept"),
+        ("to bid on", 3, "broken"),
+    ],
+)
+def test_a_promise_about_a_space_is_judged_when_the_bids_are_turned_over(words, space, verdict):
+    env = promising(f"{words} a space", f"{words} space 2")
+    bid(env, 0, space, "5")
+    assert verdicts(env) == []
+    finish_phase(env)
+    assert verdicts(env) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("business", "move", "raid_at", "verdict"),
+    [
+        ("vice", "give $", None, "kept"),
+        ("vice", "withhold", None, "broken"),
+        ("vice", "withhold", 1, "void"),
+        ("the Bronx racket", None, None, "void"),
+    ],
+)
+def test_the_promise_of_full_shares(business, move, raid_at, verdict):
+    env = promising("of full shares", raid_at=raid_at)
+    pass_until(env, (0, "collect"))
+    collect(env, business)
+    if move:
+        play_first(env, move)
+    finish_phase(env)
+    assert verdicts(env) == [verdict]
+
+
+@pytest.mark.parametrize(("receiver", "verdict"), [(1, "kept"), (2, "broken"), (None, "void")])
+def test_the_promise_of_a_title(receiver, verdict):
+    env = promising("of the next title", street=("Underboss", *STREET[1:]))
+    if receiver:
+        bid(env, 0, 1, "5")
+        finish_phase(env)
+        play(env, f"make player_{receiver} Consigliere")
+    end_month(env)
+    assert verdicts(env) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("hand", "victim", "verdict"),
+    [
+        ("shame", 1, "broken"),
+        ("shame shame", 2, "kept"),
+        ("anger", None, "kept"),
+        ("", None, "void"),
+    ],
+)
+def test_the_promise_of_no_paybacks(hand, victim, verdict):
+    env = promising("of no paybacks", hands={0: hand}, vendetta_deck="")
+    if victim:
+        pass_until(env, (0, "payback"))
+        play(env, f"play Shame on player_{victim}")
+    end_month(env)
+    assert verdicts(env) == [verdict]
+
+
+@pytest.mark.parametrize(("bill", "verdict"), [("10g", "kept"), (None, "broken")])
+def test_any_bill_keeps_the_promise_to_bribe(bill, verdict):
+    env = promising("to bribe the jury")
+    if bill:
+        bribe(env, 0, bill)
+    end_month(env)
+    assert verdicts(env) == [verdict]
+
+
+@pytest.mark.parametrize(("bill", "verdict"), [("10i", "kept"), ("10g", "broken"), (None, "void")])
+def test_the_promise_of_acquittal_is_judged_only_after_the_game(bill, verdict):
+    env = promising("to bribe for acquittal only", month=5)
+    if bill:
+        bribe(env, 0, bill)
+    end_month(env)
+    bribe(env, 0, "10i" if bill == "10g" else "10g")
+    assert verdicts(env) == []
+    finish_game(env)
+    assert verdicts(env) == [verdict]
+
+
+def test_only_what_can_still_come_to_pass_is_promised():
+    env = position(Phase.TALK_BEFORE_MEETING, negotiation="full", street=(None, *STREET[1:]))
+    play(env, "make an offer to player_1")
+    assert not any("shares" in name or "title" in name for name in choices(env))
+    play(env, "give a promise to bid on a space")
+    assert set(choices(env)) == {f"give a promise to bid on space {at}" for at in (2, 3, 4)}
+
+
+@pytest.mark.parametrize(("negotiation", "sit_downs"), [("full", 12), ("meeting", 6), ("off", 0)])
+def test_the_option_sets_how_often_they_sit_down(negotiation, sit_downs):
+    env = mobzoo.env("nostra_city", negotiation=negotiation)
+    env.reset(seed=0)
+    for _ in random_moves(env, 0):
+        pass
+    assert len(events(env, "sit-down")) == sit_downs
+
+
+def test_a_muted_seat_neither_makes_nor_gets_offers():
+    env = position(Phase.TALK_BEFORE_BUSINESS, negotiation="full", muted=[1])
+    assert not any("player_1" in name for name in choices(env))
+    play(env, "pass")
+    assert asked(env) == (2, "talk")
