@@ -43,24 +43,25 @@ from mobzoo.games.gangster.state import (
 from mobzoo_agents.heuristic import Heuristic
 
 # The weights were fitted by self-play at tables of three to five.
-RIVALRY = 1.2  # all rivals' points together, against our own
-ENVY = 0.95  # how much more those of a rival who is ahead
-UNREST = 0.7  # how fast today's ranks lose their meaning, for each drive left in the period
-DOUBT = 2.4  # the lead, in gangsters, that holds three times in four
-GANGSTER_PRICE = 1.0  # when the car is about to run out
-SECOND_STEP = 0.25  # the share of a second gangster's gain, one turn later
-NEXT_STOP = 0.18  # the share of what waits at the end of a drive
-HURRY = 0.15  # the leader wants the game over
+RIVALRY = 1.11  # all rivals' points together, against our own
+ENVY = 0.88  # how much more those of a rival who is ahead
+UNREST = 0.86  # how fast today's ranks lose their meaning, for each drive left in the period
+DOUBT = 3.71  # the larger, the less a lead of one gangster is trusted
+SAFETY = 0.59  # how much faster than that a bigger lead becomes safe
+GANGSTER_PRICE = 1.21  # when the car is about to run out
+SECOND_STEP = 0.24  # the share of a second gangster's gain, one turn later
+NEXT_STOP = 0.16  # the share of what waits at the end of a drive
+HURRY = 0.1  # the leader wants the game over
 # Each of these is multiplied by how much of the game is still to come.
-PATIENCE = 0.2  # a turn without driving leaves the clock standing
-CAPTIVE = 0.14  # a rival in the trunk
-DUMP_VALUE = 2.4
-BODYGUARD = 1.6
-ENGINE = 0.4
-TOMMY_GUN = 0.05
-TRUNK = 0.8
-BUMPER = 0.05
-DOOR = 0.25
+PATIENCE = 0.17  # a turn without driving leaves the clock standing
+CAPTIVE = 0.11  # a rival in the trunk
+DUMP_VALUE = 2.05
+BODYGUARD = 1.92
+ENGINE = 0.36
+TOMMY_GUN = 0.04
+TRUNK = 0.79
+BUMPER = 0.03
+DOOR = 0.26
 
 _HOPELESS = -1e9
 _DITHER = 1e-3  # breaks ties
@@ -164,7 +165,8 @@ def prospect(state: State, district: District, plan: Array, changed: int, spaces
 
 @rule
 def chance_to_pass(theirs: int, ours: int) -> float:
-    return 0.5 + 0.5 * squash((theirs >> SPACES) - (ours >> SPACES), DOUBT)
+    lead = (theirs >> SPACES) - (ours >> SPACES)
+    return 0.5 + 0.5 * squash(lead * (1 + SAFETY * abs(lead)), DOUBT)
 
 
 @rule

@@ -20,7 +20,8 @@ def test_it_unloads_to_take_first_place_on_a_rich_tile():
 
 
 def test_it_drives_on_from_a_district_that_it_holds_safely():
-    assert its_move(Table().district("Greek Town", "bbbb", "8 2")).startswith("drive")
+    table = Table().district("Greek Town", "b" * 7, "8 2").district("Cicero", "", "7 4 2")
+    assert its_move(table).startswith("drive")
 
 
 def test_it_drives_to_where_a_gangster_pays_most():
