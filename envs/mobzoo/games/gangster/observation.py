@@ -5,8 +5,7 @@ import numpy as np
 from mobzoo.core.chance import forget_order, fork, shuffle
 from mobzoo.core.compiler import rule
 from mobzoo.core.layout import squash
-from mobzoo.core.memory import lowest_bit
-from mobzoo.core.records import Array
+from mobzoo.core.memory import copy, lowest_bit
 from mobzoo.games.gangster.districts import casino_mean, claim, highest_level, rank_with
 from mobzoo.games.gangster.layout import (
     ColourSight,
@@ -96,21 +95,14 @@ def observe_districts(state: State, own: int, out: Observation) -> None:
         sight.room = standings.room
         sight.next_level = standings.next_level
         sight.gamble = standings.gamble
-        for rank in range(COLOURS):
-            sight.worth[rank] = worth[rank]
-        observe_cards(allowed >> place * CARDS, sight.reach)
+        copy(sight.worth, worth[:COLOURS])
+        copy(sight.reach, _CARDS[allowed >> place * CARDS & ALL_CARDS])
         sight.next_door = _FLAG[next_door >> place & 1]
         now = worth[index(standings.rank[own])]
         sight.if_unloaded[0] = worth[index(standings.rank_with_one[own])] - now
         sight.if_unloaded[1] = worth[index(standings.rank_with_two[own])] - now
         sight.if_loaded[0] = worth[index(standings.rank_without[own])] - now
-    observe_cards(allowed >> HARBOUR * CARDS, out.harbour.reach)
-
-
-@rule
-def observe_cards(cards: int, out: Array) -> None:
-    for card in range(CARDS):
-        out[card] = _CARDS[cards & ALL_CARDS, card]
+    copy(out.harbour.reach, _CARDS[allowed >> HARBOUR * CARDS & ALL_CARDS])
 
 
 @rule
@@ -125,17 +117,16 @@ def lead(state: State, seat: int) -> int:
 def observe_colour(state: State, own: int, colour: int, out: ColourSight) -> None:
     seat, car = seat_of(state, colour), state.cars[colour]
     out.present = 1
-    out.own = seat == seat_of(state, own)
-    out.to_act = colour == state.colour
+    out.own = _FLAG[int(seat == seat_of(state, own))]
+    out.to_act = _FLAG[int(colour == state.colour)]
     out.lead = squash(lead(state, seat), 20)
     out.patience = squash(state.stall_limit - state.stalls[seat], 3)
-    out.in_harbour = car.place == HARBOUR
-    out.aimed_at = (state.phase == Phase.SPACE) & (colour == state.aim_colour)
+    out.in_harbour = _FLAG[int(car.place == HARBOUR)]
     out.aboard = _A_FEW[index(car.aboard)]
     for steps in range(COLOURS):
         if steps < state.colours:
             out.trunk[steps] = _HALVES[index(car.trunk[colour_after(state, own, steps)])]
-    observe_cards(car.cards, out.cards)
+    copy(out.cards, _CARDS[car.cards & ALL_CARDS])
     out.equipment[index(car.newer if car.older == NOTHING else car.older)] = _RIGHT_SLOT
     out.equipment[index(car.newer)] = 1
 
@@ -163,6 +154,7 @@ def observe_gangs(state: State, own: int, steps: int, out: Observation) -> None:
 @rule
 def observe_spaces(state: State, own: int, out: Observation) -> None:
     out.districts[state.aim_district].aimed_at = 1
+    out.colours[(state.aim_colour - own) % state.colours].aimed_at = 1
     district = state.districts[state.aim_district]
     standings, gang = district.standings, district.gangs[state.aim_colour]
     out.spaces[highest_level(gang) - 1].highest = 1
