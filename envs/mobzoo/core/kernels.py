@@ -11,8 +11,9 @@ from mobzoo.core.chance import Stream, fork
 from mobzoo.core.compiler import Code, kernel, rule
 from mobzoo.core.events import FORCED, emit
 from mobzoo.core.game import MOST_PLAYERS, Game
+from mobzoo.core.layout import scales_of
 from mobzoo.core.masks import count_legal, nth_legal
-from mobzoo.core.memory import clear, copy, prefetch, record_at, scratch_floats, sized
+from mobzoo.core.memory import clear, copy, prefetch, record_at, scale_counts, scratch_floats, sized
 from mobzoo.core.records import Array
 
 _LOOK_AHEAD = 2  # games; a batch's observations outgrow the near caches
@@ -78,11 +79,26 @@ class Kernels:
         return tally
 
     @cached_property
+    def see(self) -> Callable[[Any, int, Any], None]:
+        """The rule (state, seat, observation) that overwrites an observation with floats."""
+        observe, (slopes, offsets) = self._game.observe, scales_of(self._game.blocks)
+        has_counts = bool(offsets.any())
+
+        @rule
+        def see(state: Any, seat: int, out: Any) -> None:
+            clear(out)
+            observe(state, seat, out)
+            if has_counts:
+                scale_counts(out, slopes, offsets)
+
+        return see
+
+    @cached_property
     def play(self) -> Callable[..., None]:
         """Deal or step games `start` to `stop`, and describe each for the seat to act."""
         game, advance, tally = self._game, self.advance, self.tally
         State, Observation, scale = game.state, game.observation, game.score_scale
-        reset, observe, score = game.reset, game.observe, game.score
+        reset, see, score = game.reset, self.see, game.score
 
         @rule
         def add_leads(state: Any, sign: float, out: Array) -> None:
@@ -163,22 +179,18 @@ class Kernels:
                     advance(state, -1, masks[i])
                 state.log = 0
                 seat[i] = state.seat
-                sight = record_at(Observation, observation, i)
-                clear(sight)
-                observe(state, state.seat, sight)
+                see(state, state.seat, record_at(Observation, observation, i))
 
         return kernel(play, game.id)
 
     @cached_property
     def observe(self) -> Callable[[Array, Array, Array], None]:
         """(records, seats, observations)"""
-        State, Observation, see = self._game.state, self._game.observation, self._game.observe
+        State, Observation, see = self._game.state, self._game.observation, self.see
 
         def observe(records: Array, seats: Array, out: Array) -> None:
             for i in range(len(records)):
-                sight = record_at(Observation, out, i)
-                clear(sight)
-                see(record_at(State, records, i), int(seats[i]), sight)
+                see(record_at(State, records, i), int(seats[i]), record_at(Observation, out, i))
 
         return kernel(observe, self._game.id)
 

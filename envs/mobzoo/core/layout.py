@@ -3,10 +3,13 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from mobzoo.core.compiler import rule
-from mobzoo.core.records import Field, RecordType
+from mobzoo.core.records import Array, Field, RecordType, Scale
 
 FLOAT_BYTES = 4
+_OBSERVED = (np.float32, np.int32)
 
 
 @dataclass(frozen=True)
@@ -26,16 +29,43 @@ class Block:
 
 
 def blocks_of(observation: RecordType) -> tuple[Block, ...]:
-    """An observation is a record of blocks: each a record of floats, or `Many` of them."""
+    """An observation is a record of blocks: each a record of numbers, or `Many` of them.
+
+    An F32 field is observed as it is written. An I32 field holds a count, which the core divides
+    as `over` or `squashed` says: all at once, which is several times faster than one by one.
+    """
     blocks = []
     for field in observation.layout:
-        if not field.nested or any(f.dtype.base != "float32" for f in field.element.layout):
-            raise TypeError(f"{observation.__name__}.{field.name} must be a record of F32 fields")
+        if not field.nested or any(f.element not in _OBSERVED for f in field.element.layout):
+            raise TypeError(f"{observation.__name__}.{field.name} must be a record of F32 or I32")
         start = observation.offset(field.name) // FLOAT_BYTES
         width = field.element.dtype.itemsize // FLOAT_BYTES
         count = math.prod(field.shape)
         blocks.append(Block(field.name, start, count, width, field.doc, field.element.layout))
     return tuple(blocks)
+
+
+def over(most: float) -> Scale:
+    """For an observed count that lies between `-most` and `most`."""
+    return Scale(0, most)
+
+
+def squashed(half: float) -> Scale:
+    """For an observed count of any size: into (-1, 1), with `half` at one half."""
+    return Scale(1, half)
+
+
+def scales_of(blocks: tuple[Block, ...]) -> tuple[Array, Array]:
+    """Each observed number's slope and offset. A float's offset is 0."""
+    scales = [
+        (feature.scale or over(1)) if feature.element is np.int32 else over(0)
+        for block in blocks
+        for _ in range(block.count)
+        for feature in block.features
+        for _ in range(math.prod(feature.shape))
+    ]
+    slopes = np.array([scale.slope for scale in scales], np.float32)
+    return slopes, np.array([scale.offset for scale in scales], np.float32)
 
 
 @dataclass(frozen=True)

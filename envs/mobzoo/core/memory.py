@@ -18,6 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _WORD = 2**64 - 1
 _CACHE_LINE = 64
+_LANES = 16
 
 
 def _native(typer: Callable[..., Any], generate: Callable[..., Any]) -> Callable[[F], F]:
@@ -190,6 +191,44 @@ def _spread_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def spread_bits(out: Array, start: int, bits: int) -> None:
     """Write the lowest eight bits to `out[start : start + 8]` as ones and zeroes, at once."""
     out[start : start + 8] = [bits >> index & 1 for index in range(8)]
+
+
+def _scale_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    start, _ = _bytes_of(context, builder, sig.args[0], args[0])
+    slopes, offsets = (_bytes_of(context, builder, sig.args[i], args[i])[0] for i in (1, 2))
+
+    def convert(index: Any, lanes: int) -> None:
+        floats = ir.VectorType(ir.FloatType(), lanes)
+        at = builder.mul(index, _I64(4 * _LANES))
+        cell, *tables = (
+            builder.bitcast(builder.gep(base, [at]), floats.as_pointer())
+            for base in (start, slopes, offsets)
+        )
+        raw, slope, offset = (builder.load(address, align=4) for address in (cell, *tables))
+        count = builder.sitofp(builder.bitcast(raw, ir.VectorType(_I32, lanes)), floats)
+        fabs = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(floats, [floats]), f"llvm.fabs.v{lanes}f32"
+        )
+        divisor = builder.fadd(builder.fmul(builder.call(fabs, [count]), slope), offset)
+        is_count = builder.fcmp_ordered(">", offset, floats(None))
+        builder.store(builder.select(is_count, builder.fdiv(count, divisor), raw), cell, align=4)
+
+    whole, rest = divmod(sig.args[0].size // 4, _LANES)
+    with cgutils.for_range(builder, _I64(whole)) as loop:
+        convert(loop.index, _LANES)
+    if rest:
+        convert(_I64(whole), rest)
+    return context.get_dummy_value()
+
+
+@_native(lambda record, slopes, offsets: types.none, _scale_counts)
+def scale_counts(record: Record, slopes: Array, offsets: Array) -> None:
+    """Turn each int32 `x` of a record that has an offset into `x / (|x| * slope + offset)`."""
+    is_count = offsets > 0
+    counts = record.raw.view(np.int32)[is_count].astype(np.float32)
+    record.raw.view(np.float32)[is_count] = counts / (
+        abs(counts) * slopes[is_count] + offsets[is_count]
+    )
 
 
 def _poke(context: Any, builder: Any, sig: Any, args: Any) -> Any:

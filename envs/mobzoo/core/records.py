@@ -56,11 +56,20 @@ class _Numbers(np.ndarray[Any, Any]):
 
 
 @dataclass(frozen=True)
+class Scale:
+    """How an observed I32 count becomes a float: `x / (|x| * slope + offset)`."""
+
+    slope: int
+    offset: float
+
+
+@dataclass(frozen=True)
 class Field:
     name: str
     element: Any  # a numpy scalar type or a Record class
     shape: tuple[int, ...]
     doc: str
+    scale: Scale | None = None
 
     @property
     def nested(self) -> bool:
@@ -88,7 +97,13 @@ def _parse(name: str, hint: Any) -> Field:
         raise TypeError(f"field {name!r} must give one count of records, not {shape}")
     if name in _RESERVED:
         raise TypeError(f"a field can't be called {name!r}, which every record already uses")
-    return Field(name, element, shape, " ".join(x for x in extras if isinstance(x, str)))
+    notes = [" ".join(x for x in extras if isinstance(x, str))]
+    scale = next((extra for extra in extras if isinstance(extra, Scale)), None)
+    if scale is not None:
+        if element is not np.int32:
+            raise TypeError(f"field {name!r} has a scale, so it must hold I32")
+        notes.append(f"squashed ({scale.offset} gives 0.5)" if scale.slope else f"/ {scale.offset}")
+    return Field(name, element, shape, ", ".join(filter(None, notes)), scale)
 
 
 def _scalar_property(field: Field, offset: int) -> property:

@@ -26,13 +26,13 @@ class GameState(Record):
 def seat_after(state: GameState, seat: int, steps: int = 1) -> int:
     """The seat `steps` places clockwise, for up to one lap."""
     seat += steps
-    return seat - state.players if seat >= state.players else seat
+    return seat - state.players * (seat >= state.players)
 
 
 @rule
 def steps_to(state: GameState, seat: int, other: int) -> int:
     """How many places clockwise `other` sits from `seat`: its index in `seat`'s observation."""
-    return other - seat + state.players if other < seat else other - seat
+    return other - seat + state.players * (other < seat)
 
 
 def player_name(seat: int) -> str:

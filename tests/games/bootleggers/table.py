@@ -16,6 +16,7 @@ from mobzoo.games.bootleggers import (
 )
 from mobzoo.games.bootleggers.cards import NO_CARD
 from mobzoo.games.bootleggers.state import SEATS, Phase
+from mobzoo.games.bootleggers.stock import take_stock
 
 ALICE, BOB, CHARLIE, DAVID = range(4)
 O_MALLEYS, LILS, MOTHERS, BARLEYCORNS, MCCOY, VOLSTEAD = range(6)
@@ -92,6 +93,7 @@ class Table:
         return self.start(phase)
 
     def moves(self):
+        take_stock(self.state)
         mask = np.zeros(GAME.actions.size, np.int8)
         GAME.legal(self.state, mask)
         parts = self.setup.components

@@ -8,6 +8,7 @@ from mobzoo.games.bootleggers.cards import Card, title
 from mobzoo.games.bootleggers.state import Phase
 from tests.games.bootleggers.table import (
     ALICE,
+    BARLEYCORNS,
     BOB,
     CHARLIE,
     DAVID,
@@ -126,6 +127,8 @@ def test_a_counter_offer_must_differ_and_there_is_one_by_default(talk):
     assert "send the offer" not in table.moves()
     table.do("strike from my side: money", "give a promise of peace", "send the offer")
     assert (table.state.seat, set(table.moves())) == (ALICE, {"accept", "refuse"})
+    table.holds(ALICE, Card.MOLL)
+    table.holds(BOB, Card.HIT)
     table.do("accept").finish_round()
     assert table.verdicts == [(ALICE, "peace", "kept"), (BOB, "peace", "kept")]
 
@@ -165,7 +168,7 @@ def test_promises_about_shipping(talk, what, kind, goes_to, verdict):
 def test_a_promise_to_ship_to_a_closed_speakeasy_is_void(talk):
     table = promises(talk(), "to ship to", "Barleycorn's").finish_round()
     assert table.verdicts == [(ALICE, "ship", "void")]
-    assert table.state.talk.words[ALICE].judged == 0
+    assert not table.state.talk.words[ALICE].standing.any()
 
 
 def test_a_promise_to_ship_is_void_after_a_raid(talk):
@@ -283,5 +286,94 @@ def test_everybody_observes_who_broke_what_with_whom(talk):
     sight = GAME.observation()
     GAME.observe(table.state, DAVID, sight)
     alice = sight.seats[1]
-    assert [value > 0 for value in alice.broken] == [False, False, True, False, False, False]
+    assert list(alice.broken) == [0, 0, 1, 0, 0, 0]
     assert list(alice.by_kind) == [0, 0, 0, 0, 0, 0, -1]
+
+
+def closes_mothers(table, seat):
+    table.holds(seat, Card.BUST_A_SPEAKEASY)
+    return table.until(Phase.WINDOW_BEFORE_PRODUCTION).do(
+        "play Bust A Speakeasy", "choose Mother's"
+    )
+
+
+@pytest.mark.parametrize(("closer", "verdict"), [(ALICE, "broken"), (CHARLIE, "void")])
+@pytest.mark.parametrize(
+    ("what", "kind"), [("to ship to", "ship"), ("to allow public sales at", "public dock")]
+)
+def test_closing_the_speakeasy_oneself_breaks_the_promise(talk, what, kind, closer, verdict):
+    table = closes_mothers(promises(talk(), what, "Mother's"), closer)
+    assert table.finish_round().verdicts == [(ALICE, kind, verdict)]
+
+
+def test_stealing_the_cargo_breaks_a_promise_of_the_dock(talk):
+    table = promises(talk(Phase.TALK_AFTER_DISPATCH), "to allow public sales at", "Mother's")
+    table.queue(table.state.trucks[BOB], MOTHERS, 4)
+    table.holds(ALICE, Card.MOVE_OVER_PIGEON)
+    table.do(*["pass"] * 4, "play Move Over Pigeon", "choose player_1", "choose truck 2 (4/4)")
+    assert table.verdicts == [(ALICE, "public dock", "broken")]
+
+
+def test_a_raid_excuses_nothing_while_there_is_whisky_to_load(talk):
+    table = promises(talk(), "to ship to", "Mother's")
+    table.remote(ALICE, 1)
+    table.state.copper, table.dice = ALICE, [5]
+    table.until(Phase.LOADING).do("leave the truck empty")
+    assert table.finish_round().verdicts == [(ALICE, "ship", "broken")]
+
+
+def test_a_trip_that_a_rival_forces_breaks_no_promise(talk):
+    table = promises(talk(), "not to ship to", "Mother's").until(Phase.LOADING)
+    table.holds(BOB, Card.BUST_A_SPEAKEASY)
+    table.until(Phase.WINDOW_AFTER_LOADING).do("play Bust A Speakeasy", "choose O'Malley's")
+    assert table.do("send the truck to Mother's").verdicts == [(ALICE, "no shipping", "void")]
+
+
+@pytest.mark.parametrize(
+    ("markers", "card", "move"),
+    [
+        ((1, 2), Card.HIT, "choose a marker of player_0 at Texas Lil's"),
+        ((1, 2), Card.DOUBLE_CROSS, "add my marker at Texas Lil's"),
+    ],
+)
+def test_closing_or_taking_a_speakeasy_indirectly_breaks_the_peace(talk, markers, card, move):
+    table = gives(talk(), "give a promise of peace")
+    table.markers(LILS, *markers)
+    table.holds(ALICE, card)
+    table.until(Phase.WINDOW_BEFORE_PRODUCTION).do(f"play {title(card)}", move)
+    assert table.verdicts == [(ALICE, "peace", "broken")]
+
+
+def test_promising_not_to_do_what_one_cannot_earns_nothing(talk):
+    table = talk().do("make an offer to player_1", "give a promise of peace")
+    for what in ("to place no influence at", "not to ship to"):
+        table.do(f"give a promise {what} a speakeasy", f"give a promise {what} Mother's")
+    table.state.stills[ALICE].shut = 1
+    table.do("send the offer", "accept").finish_round()
+    assert [verdict for _, _, verdict in table.verdicts] == ["void"] * 3
+
+
+def test_under_free_influence_a_missed_window_breaks_a_promise_of_influence(talk):
+    table = talk(free_influence=True)
+    table.mobs[ALICE].markers = 1
+    promises(table, "to place influence at", "Mother's").until(Phase.LOADING)
+    table.markers(MOTHERS, 4, 5)
+    assert table.finish_round().verdicts == [(ALICE, "influence", "broken")]
+
+
+def test_a_debtor_who_is_owed_money_is_paid_before_being_asked(talk):
+    table = talk(Phase.TALK_AFTER_DISPATCH).do("make an offer to player_1")
+    for verb in ("give", "ask for"):
+        table.do(f"{verb} a promise to pay after the sales")
+        table.do(f"{verb} a promise to pay $5G after the sales")
+    table.mobs[ALICE].money = 0
+    table.do("send the offer", "accept", *["pass"] * 4, *["pay $5G as promised"] * 2)
+    assert table.verdicts == [(BOB, "payment", "kept"), (ALICE, "payment", "kept")]
+
+
+def test_after_dispatch_the_dock_bought_is_the_one_where_the_cargo_waits(talk):
+    table = talk(Phase.TALK_AFTER_DISPATCH)
+    table.markers(BARLEYCORNS, 4)
+    table.queue(table.state.trucks[BOB], MOTHERS, 4)
+    table.do("pass", "offer to buy a place at the public dock of player_0", "give $2G")
+    assert table.events("term")[-1].values["term"].endswith("at Mother's")

@@ -252,3 +252,16 @@ def test_markers_stay_in_the_back_room_during_windows_without_that_rule(table):
     table.mobs[BOB].markers = 1
     table.window(Phase.WINDOW_BEFORE_LOADING, BOB, Card.BIG_FAVOR)
     assert set(table.moves()) == {"pass", "play Big Favor"}
+
+
+def test_under_free_influence_more_muscle_may_cut_in_after_each_marker(new_table):
+    table = new_table(free_influence=True)
+    table.mobs[ALICE].markers = table.mobs[DAVID].markers = 3
+    table.start(Phase.WINDOW_BEFORE_LOADING).do("pass", "place influence at Texas Lil's")
+    assert table.state.seat == ALICE
+
+
+def test_a_tie_for_control_is_open_until_the_bids_are_shown(table):
+    table.markers(MOTHERS, 2, 2)
+    assert table.start(Phase.SALES).state.phase == Phase.BIDS
+    assert (table.bars[MOTHERS].boss, table.bars[MOTHERS].controlled) == (NOBODY, 0)

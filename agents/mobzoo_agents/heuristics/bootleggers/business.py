@@ -4,7 +4,7 @@ from mobzoo.core.compiler import Code, rule
 from mobzoo.core.memory import scratch_floats, scratch_ints
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY
-from mobzoo.games.bootleggers.state import FORTUNE, O_MALLEYS, SEATS, STILLS, Phase, State
+from mobzoo.games.bootleggers.state import FORTUNE, O_MALLEYS, SEATS, Phase, State
 
 A_DIE = 3.5
 A_CRATE = 1.8  # what one more shipped crate tends to fetch
@@ -43,19 +43,8 @@ def weight(state: State, seat: int, other: int) -> float:
 
 @rule
 def production(state: State, seat: int) -> float:
-    dice = state.mobs[seat].spare_dice
-    for index in range(STILLS):
-        dice += state.stills[index].dice * (state.stills[index].owner == seat)
-    return A_DIE * dice
-
-
-@rule
-def fleet(state: State, seat: int) -> float:
-    room = 0
-    for index in range(state.truck_count):
-        truck = state.trucks[index]
-        room += state.capacities[truck.size] * ((truck.owner == seat) & (truck.favor == 0))
-    return room
+    mob = state.mobs[seat]
+    return A_DIE * (state.stills[seat].dice + mob.remote_dice + mob.spare_dice)
 
 
 @rule
@@ -67,7 +56,7 @@ def shipped(made: float, room: float) -> float:
 @rule
 def growth_worth(state: State, seat: int, more_made: float, more_room: float) -> float:
     """A round's worth of more production or more room, allowing for the other to catch up."""
-    made, room = production(state, seat), fleet(state, seat)
+    made, room = production(state, seat), float(state.mobs[seat].fleet)
     growth = min(ROOM_TO_GROW, rounds_left(state) / 3)
     made, room = (made, room + 2 * growth) if more_made else (made + growth, room)
     return A_CRATE * (shipped(max(made + more_made, 0.0), room + more_room) - shipped(made, room))
@@ -91,7 +80,7 @@ def truck_worth(state: State, seat: int, size: int, count: int = 1) -> float:
 @rule
 def fill_supplies(state: State, supplies: Array) -> None:
     for seat in range(state.players):
-        supplies[seat] = shipped(production(state, seat) + 1, fleet(state, seat) + 1)
+        supplies[seat] = shipped(production(state, seat) + 1, float(state.mobs[seat].fleet) + 1)
 
 
 @rule

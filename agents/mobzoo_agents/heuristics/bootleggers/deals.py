@@ -7,10 +7,9 @@ from mobzoo.core.negotiation.ledger import trust
 from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after
+from mobzoo.games.bootleggers.cards import THREATS
 from mobzoo.games.bootleggers.deals import spare_crates_for, spell, suggest
 from mobzoo.games.bootleggers.layout import AMOUNT, LARGEST_AMOUNT, PASS, TERMS, Common, Deal
-from mobzoo.games.bootleggers.observation import THREATS
-from mobzoo.games.bootleggers.shipping import room_in_yard
 from mobzoo.games.bootleggers.state import Dock, Phase, State
 from mobzoo_agents.heuristics.bootleggers.business import (
     Style,
@@ -45,7 +44,7 @@ CREDIBLE = 0.3  # the chance that a threatening card would hit this seat, this r
 def goods_worth(state: State, seat: int, gives: Array, gets: Array) -> float:
     """`gives` and `gets` are the two sides of an offer: by kind, 0 or the choice plus 1."""
     worth = float(gets[Deal.MONEY] - gives[Deal.MONEY])
-    crates, room = state.mobs[seat].crates, room_in_yard(state, seat)
+    crates, room = state.mobs[seat].crates, state.mobs[seat].room
     more_room = 0
     for kind in (Deal.TRUCK, Deal.RENTAL):
         more_room += state.capacities[gets[kind] - 1] if gets[kind] else 0
@@ -80,7 +79,7 @@ def menace(state: State, seat: int) -> float:
 @rule
 def dock_gain(state: State, seat: int, place: int) -> float:
     """What being let in at a public dock adds to the best that the seat could do anyway."""
-    crates = min(state.mobs[seat].crates, room_in_yard(state, seat))
+    crates = min(state.mobs[seat].crates, state.mobs[seat].room)
     if state.phase == Phase.TALK_AFTER_PRODUCTION and state.speakeasies[place].open:
         let_in = takings(state, seat, place, crates, Dock.PUBLIC, state.tickets + 1)
         return max(0.0, let_in - best_trip(state, seat, crates))

@@ -29,7 +29,7 @@ from mobzoo.games.bootleggers.layout import (
 from mobzoo.games.bootleggers.mobs import stills_with_room, thugs_held
 from mobzoo.games.bootleggers.promises import debt_due
 from mobzoo.games.bootleggers.sales import margin_at, price_for
-from mobzoo.games.bootleggers.shipping import nth_truck, room_in_yard
+from mobzoo.games.bootleggers.shipping import nth_truck
 from mobzoo.games.bootleggers.state import DICE_A_STILL, REMOTE_STILLS, SEATS, Ask, Phase, State
 from mobzoo.games.bootleggers.targets import AIMS, Aim, playable
 from mobzoo.games.bootleggers.thugs import vigorish_due
@@ -194,7 +194,7 @@ def admits(state: State, style: int) -> bool:
 
 @rule
 def pays_vigorish(state: State) -> bool:
-    seat, room = state.seat, room_in_yard(state, state.seat)
+    seat, room = state.seat, state.mobs[state.seat].room
     made = production(state, seat)
     left = made - A_DIE * state.stills[state.play.targets[1]].dice
     saved = haul_worth(state, seat, int(made), room) - haul_worth(state, seat, int(left), room)

@@ -1,15 +1,16 @@
 """Which thug card to play, when, and at what."""
 
 from mobzoo.core.compiler import rule
+from mobzoo.core.events import EVERYBODY
 from mobzoo.core.memory import lowest_bit
-from mobzoo.core.negotiation.ledger import promised
+from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.cards import BIG_PAYOFF_COST, THUGS, VIGORISH_A_DIE, Card
 from mobzoo.games.bootleggers.deals import spare_room
 from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.muscle import drivers_graft
-from mobzoo.games.bootleggers.sales import margin_at, mean_demand
-from mobzoo.games.bootleggers.state import O_MALLEYS, SEATS, Phase, Size, State
+from mobzoo.games.bootleggers.sales import margin_at, twice_mean_demand
+from mobzoo.games.bootleggers.state import NOWHERE, O_MALLEYS, SEATS, Phase, Size, State
 from mobzoo.games.bootleggers.targets import (
     AIMS,
     Aim,
@@ -18,6 +19,7 @@ from mobzoo.games.bootleggers.targets import (
     targets,
     truck_targets,
     victims,
+    with_stake_in,
 )
 from mobzoo_agents.heuristics.bootleggers.business import (
     Style,
@@ -118,7 +120,7 @@ def speakeasy_worth(state: State, seat: int, card: int, place: int) -> float:
         return (sold - skim) * margin_at(bar) - BIG_PAYOFF_COST
     if card == Card.PACKING_HEAT:
         return (own - takings) * (bar.price - 1) / max(bar.price, 1)
-    more = min(max(crates - mean_demand(bar) + 2, 0.0), 3.5 + bar.improvements)  # Thirsty
+    more = min(max(crates - twice_mean_demand(bar) / 2 + 2, 0.0), 3.5 + bar.improvements)  # Thirsty
     return more / max(sold, 1.0) * (takings + skim * margin_at(bar))
 
 
@@ -170,6 +172,17 @@ def breach(state: State, seat: int, style: int, hurt: int) -> float:
 
 
 @rule
+def spoils_a_dock_promise(state: State, seat: int, card: int, named: int, target: int) -> bool:
+    """By taking cargo that waits at the dock, or by a card that may close the speakeasy."""
+    aim, docks = AIMS[card, named], choices_in(all_promised(state, seat), Deal.PUBLIC_DOCK)
+    if aim == Aim.TRUCK and named == 1:
+        return state.trucks[target].at != NOWHERE and docks >> state.trucks[target].at & 1 != 0
+    if aim == Aim.MARKER:
+        return docks >> target // SEATS & 1 != 0
+    return card == Card.BUST_A_SPEAKEASY and docks >> target & 1 != 0
+
+
+@rule
 def thing_worth(state: State, seat: int, style: int, card: int, named: int, target: int) -> float:
     """Of a target that needs no second step."""
     aim = AIMS[card, named]
@@ -196,7 +209,14 @@ def thing_worth(state: State, seat: int, style: int, card: int, named: int, targ
         worth = min(state.mobs[target].money, 3.5) * rivalry(state, seat, target) * 1.5
     else:
         worth = rivalry(state, seat, target) * drivers_graft(state, target) * rounds_left(state)
-    return worth + breach(state, seat, style, victims(state, card, named, target))
+    if spoils_a_dock_promise(state, seat, card, named, target):
+        worth += -GOOD_NAME if style == Style.RAT else NEVER
+    hurt = victims(state, card, named, target)
+    if aim == Aim.MARKER:  # the speakeasy may close or change hands
+        hurt |= with_stake_in(state, target // SEATS)
+    elif card == Card.BIG_CITY_BOYS:  # and so may one where two are level
+        hurt = EVERYBODY
+    return worth + breach(state, seat, style, hurt)
 
 
 @rule

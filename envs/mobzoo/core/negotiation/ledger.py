@@ -5,6 +5,7 @@ from mobzoo.core.negotiation.events import TalkEvent, emit_term
 from mobzoo.core.negotiation.state import PROMISE_CHOICES, TalkState, Verdict
 
 _EVERY_CHOICE = (1 << PROMISE_CHOICES) - 1
+_CREDIT = 3
 
 
 @rule
@@ -49,7 +50,7 @@ def enter_verdict(
     elif verdict == Verdict.BROKEN:
         word.broken[to] += 1
         word.broken_kinds[kind] += 1
-    word.judged += verdict != Verdict.VOID
+    word.standing[kind] = -1 if word.broken_kinds[kind] else min(word.kept_kinds[kind], 1)
     emit_term(state, TalkEvent.VERDICT, giver, to, kind, choice, verdict)
 
 
@@ -82,10 +83,11 @@ def trust(state: TalkState, seat: int, other: int) -> float:
     """The chance that `other` keeps its word to `seat`, as a wary player would put it.
 
     A stranger gets 0.8. A broken promise weighs four kept ones, and twice that if it was to `seat`.
+    Only the first few kept to each seat count, so that cheap promises can't wash out a betrayal.
     """
     word = state.talk.words[other]
     kept, broken = 4, word.broken[seat]
     for to in range(state.players):
-        kept += word.kept[to]
+        kept += min(word.kept[to], _CREDIT)
         broken += word.broken[to]
     return kept / (kept + 1 + 4 * broken)

@@ -43,7 +43,7 @@ class Word(Record):
     broken: Annotated[Array, I16, MOST_SEATS]
     kept_kinds: Annotated[Array, I16, MOST_PROMISE_KINDS]
     broken_kinds: Annotated[Array, I16, MOST_PROMISE_KINDS]
-    judged: Annotated[I16, "all that were kept or broken"]
+    standing: Annotated[Array, I8, MOST_PROMISE_KINDS, "-1 if ever broken, else 1 if ever kept"]
 
 
 class Talk(Record):

@@ -65,3 +65,21 @@ def card_set(*cards: int) -> int:
 def title(card: int) -> str:
     words = Card(card).label
     return words.title() if card < THUGS else words
+
+
+# Thug cards by what they threaten, then Investigation, then all the rest.
+_THREATS = (
+    card_set(Card.HIT, Card.MOB_WAR, Card.DOUBLE_CROSS, Card.YOU_DIRTY_RAT),
+    card_set(Card.BUST_A_SHIPMENT, Card.HIJACK, Card.MOVE_OVER_PIGEON, Card.HEY_FREE_TRUCK),
+    card_set(Card.A_LITTLE_VIGORISH, Card.MUSCLING_IN, Card.TURF_WAR),
+    card_set(
+        Card.BIG_PAYOFF,
+        Card.BUST_A_SPEAKEASY,
+        Card.COPPER_IN_THE_HOUSE,
+        Card.PACKING_HEAT,
+        Card.OPPORTUNITY_KNOCKS,
+    ),
+    card_set(Card.MOLL),
+    card_set(Card.INVESTIGATION),
+)
+THREATS = (*_THREATS, card_set(*range(THUGS)) - sum(_THREATS))

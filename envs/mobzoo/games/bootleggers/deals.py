@@ -4,11 +4,11 @@ from mobzoo.core.compiler import rule
 from mobzoo.core.negotiation.draft import offered_by
 from mobzoo.core.negotiation.sit_down import SitDown
 from mobzoo.core.negotiation.state import NO_CHOICE
-from mobzoo.games.bootleggers.influence import with_free_circle
 from mobzoo.games.bootleggers.layout import LARGEST_AMOUNT, TERMS, Common, Deal
 from mobzoo.games.bootleggers.mobs import gain_thug, give_up_thug, show_thug, thugs_held
-from mobzoo.games.bootleggers.shipping import hand_to, room_in_yard
-from mobzoo.games.bootleggers.state import NOWHERE, O_MALLEYS, Phase, State, Truck
+from mobzoo.games.bootleggers.shipping import hand_to
+from mobzoo.games.bootleggers.state import O_MALLEYS, SPEAKEASIES, Phase, Size, State
+from mobzoo.games.bootleggers.stock import is_tradable
 
 
 @rule
@@ -17,23 +17,11 @@ def amounts_up_to(most: int) -> int:
 
 
 @rule
-def is_tradable(truck: Truck, seat: int) -> bool:
-    """Its own, at home and empty. Neither a rented truck nor a Favor can be traded on."""
-    own = (truck.owner == seat) & (truck.operator == seat) & (truck.favor == 0)
-    return own & (truck.crates == 0) & (truck.at == NOWHERE)
-
-
-@rule
 def tradable_sizes(state: State, seat: int, pledged: int) -> int:
     """A bit for each size, leaving aside one truck of the size `pledged`."""
     sizes = 0
-    for index in range(state.truck_count):
-        truck = state.trucks[index]
-        if is_tradable(truck, seat):
-            if truck.size == pledged:
-                pledged = NO_CHOICE
-            else:
-                sizes |= 1 << truck.size
+    for size in range(Size.LARGE + 1):
+        sizes |= (state.mobs[seat].tradable[size] > (size == pledged)) << size
     return sizes
 
 
@@ -45,7 +33,7 @@ def choices(state: State, giver: int, to: int, kind: int) -> int:
         return everywhere if state.phase < Phase.DISPATCH else 0
     if kind == Deal.INFLUENCE or kind == Deal.NO_INFLUENCE:
         in_time = state.free_influence or state.phase < Phase.INFLUENCE
-        return with_free_circle(state) if in_time else 0
+        return state.free_circles if in_time else 0
     if kind == Deal.PUBLIC_DOCK:
         return everywhere & ~(1 << O_MALLEYS)
     if kind == Deal.PEACE:
@@ -82,7 +70,7 @@ def hand_over(state: State, giver: int, to: int, kind: int, choice: int) -> None
     else:
         for index in range(state.truck_count):
             truck = state.trucks[index]
-            if is_tradable(truck, giver) and truck.size == choice:
+            if is_tradable(truck) and truck.owner == giver and truck.size == choice:
                 truck.owner = to if kind == Deal.TRUCK else giver
                 hand_to(truck, to)
                 return
@@ -91,7 +79,7 @@ def hand_over(state: State, giver: int, to: int, kind: int, choice: int) -> None
 @rule
 def spare_room(state: State, seat: int) -> int:
     """Room that the seat's crates won't fill; negative if it has crates to spare."""
-    return room_in_yard(state, seat) - state.mobs[seat].crates
+    return state.mobs[seat].room - state.mobs[seat].crates
 
 
 @rule
@@ -105,24 +93,25 @@ def spare_crates_for(state: State, seller: int, buyer: int) -> int:
 @rule
 def spare_truck_for(state: State, owner: int, renter: int) -> int:
     """The size of the largest truck that the owner can do without, if the renter needs one."""
-    size = NO_CHOICE
-    if spare_room(state, renter) < 0:
-        room = spare_room(state, owner)
-        for index in range(state.truck_count):
-            truck = state.trucks[index]
-            if is_tradable(truck, owner) and state.capacities[truck.size] <= room:
-                size = max(size, truck.size)
-    return size
+    largest = NO_CHOICE
+    for size in range(Size.LARGE + 1):
+        spare = state.capacities[size] <= spare_room(state, owner)
+        largest = size if spare & (state.mobs[owner].tradable[size] > 0) else largest
+    return largest if spare_room(state, renter) < 0 else NO_CHOICE
 
 
 @rule
 def dock_wanted(state: State, seat: int, boss: int) -> int:
-    """The largest open speakeasy that `boss` runs and where `seat` has no influence."""
-    for place in range(state.speakeasy_count - 1, O_MALLEYS, -1):
+    """The largest open speakeasy that `boss` runs and where `seat` has no influence; after
+    dispatch, of those where it has cargo."""
+    wanted = NO_CHOICE
+    for place in range(O_MALLEYS + 1, SPEAKEASIES):
         bar = state.speakeasies[place]
-        if bar.open and bar.boss == boss and bar.markers[seat] == 0:
-            return place
-    return NO_CHOICE
+        stranger = (bar.open != 0) & (bar.boss == boss) & (bar.markers[seat] == 0)
+        wanted = (
+            place if stranger & ((state.phase < Phase.DISPATCH) | (bar.due[seat] > 0)) else wanted
+        )
+    return wanted
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
-from mobzoo.core.negotiation.ledger import judge_for_all
+from mobzoo.core.negotiation.ledger import all_promised, choices_in, judge_for_all
 from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.events import Event
@@ -27,11 +27,14 @@ def reckon(state: State, place: int) -> None:
     bar.total = total
     # Under Copper in the House it is O'Malley's for the round, and needs no markers.
     bar.open = not bar.busted and (total >= bar.shaded or bar.copper != 0)
-    if bar.copper:
+    state.open_now = state.open_now & ~(1 << place) | bar.open << place
+    state.free_circles = state.free_circles & ~(1 << place) | (total < bar.circles) << place
+    # Of two who are alone and level, muscle decides, so nobody has control during the bids.
+    if bar.copper or (level > 1 and state.mobs[leader].muscle == 0):
         bar.boss, bar.controlled = NOBODY, 0
     elif bar.payoff != NOBODY:
         bar.boss, bar.controlled = bar.payoff, 1
-    elif most > 0 and 2 * most >= total:  # of two who are alone and level, muscle came first
+    elif most > 0 and 2 * most >= total:
         bar.boss, bar.controlled = leader, 1
     else:
         bar.boss, bar.controlled = leader if level == 1 else NOBODY, 0
@@ -50,25 +53,8 @@ def buys_everything(state: State, place: int) -> bool:
 
 @rule
 def dock_for(bar: Speakeasy, seat: int) -> int:
-    if bar.boss == seat:
-        return Dock.MAJORITY
-    return Dock.MINORITY if bar.markers[seat] and not bar.copper else Dock.PUBLIC
-
-
-@rule
-def open_speakeasies(state: State) -> int:
-    places = 0
-    for place in range(state.speakeasy_count):
-        places |= state.speakeasies[place].open << place
-    return places
-
-
-@rule
-def with_free_circle(state: State) -> int:
-    places = 0
-    for place in range(state.speakeasy_count):
-        places |= (state.speakeasies[place].total < state.speakeasies[place].circles) << place
-    return places
+    dock = Dock.MINORITY if (bar.markers[seat] != 0) & (bar.copper == 0) else Dock.PUBLIC
+    return Dock.MAJORITY if bar.boss == seat else dock
 
 
 @rule
@@ -102,14 +88,23 @@ def remove_marker(state: State, place: int, seat: int) -> None:
 
 
 @rule
+def note_chance_to_place(state: State, seat: int) -> None:
+    """Evidence for the seat's pending promises about influence."""
+    mob, pending = state.mobs[seat], all_promised(state, seat)
+    places = choices_in(pending, Deal.INFLUENCE) | choices_in(pending, Deal.NO_INFLUENCE)
+    mob.had_room |= places & state.free_circles
+    mob.had_marker |= places & state.free_circles if mob.markers else 0
+
+
+@rule
 def ask_for_placement(state: State) -> bool:
     while not state.free_influence:
         if state.turn == NOBODY:
             state.turn = next_to_act(state, state.done)
             if state.turn == NOBODY:
                 break
-            state.mobs[state.turn].had_room = with_free_circle(state)
-        if state.mobs[state.turn].markers and with_free_circle(state):
+            note_chance_to_place(state, state.turn)
+        if state.mobs[state.turn].markers and state.free_circles:
             return ask(state, state.turn, Ask.PLACE)
         end_turn(state)
     return False

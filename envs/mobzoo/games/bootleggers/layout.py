@@ -3,12 +3,15 @@
 from typing import Annotated, Any
 
 from mobzoo.core.compiler import Code
-from mobzoo.core.layout import Actions
+from mobzoo.core.layout import Actions, over, squashed
 from mobzoo.core.negotiation.observation import TalkSight, WordSight
 from mobzoo.core.negotiation.terms import Shortcut, Term, Terms
-from mobzoo.core.records import F32, Array, Many, Record
+from mobzoo.core.records import F32, I32, Array, Many, Record
 from mobzoo.games.bootleggers.cards import DECK, KINDS, THUGS, title
 from mobzoo.games.bootleggers.state import (
+    DICE_A_STILL,
+    MOST_TARGETS,
+    MUSCLE_CARDS,
     REMOTE_STILLS,
     ROUNDS,
     SEATS,
@@ -25,65 +28,68 @@ THUG_BITS = 32  # whole bytes are quicker to write
 LISTED_TRUCKS = 4
 PLACED_PROMISES = 5
 LARGEST_AMOUNT = 20
+LARGEST_TRUCK = 12
+_FEW, _SOME, _CRATES, _LOAD = squashed(2), squashed(6), squashed(8), over(LARGEST_TRUCK)
 
 
 class TableSight(Record):
-    rounds_left: Annotated[F32, "rounds after this one / 12"]
-    to_bonus: Annotated[F32, "1 if this round ends with bonus markers"]
-    free_influence: Annotated[F32, "the option"]
-    payoff_requeues: Annotated[F32, "the option"]
-    sit_downs: Annotated[F32, "sit-downs a round / 3"]
-    phase: Annotated[Array, F32, len(Phase), "1 at the point of the round"]
-    ask: Annotated[Array, F32, len(Ask), "1 at what the seat to act is asked"]
-    hand: Annotated[Array, F32, ROUNDS, "own muscle cards, lowest first, / 72"]
-    own_bid: Annotated[F32, "own face-down bid / 72"]
-    truck_offer: Annotated[Array, F32, len(Size), "1 at the size of the truck on offer"]
-    offer_thugs: Annotated[Array, F32, THUG_BITS, "1 for each thug card on offer"]
-    offer_others: Annotated[Array, F32, KINDS - THUGS, "other cards on offer, by kind, / 8"]
-    discarded: Annotated[Array, F32, KINDS - THUGS, "those kinds in the discards / 47"]
-    own_thugs: Annotated[Array, F32, THUG_BITS, "1 for each title held, face down or not"]
-    rival_thugs: Annotated[Array, F32, THUG_BITS, "1 for each title that a rival openly holds"]
+    rounds_left: Annotated[I32, over(ROUNDS), "rounds after this one"]
+    to_bonus: Annotated[I32, "1 if this round ends with bonus markers"]
+    free_influence: Annotated[I32, "the option"]
+    payoff_requeues: Annotated[I32, "the option"]
+    sit_downs: Annotated[I32, over(3), "sit-downs a round"]
+    phase: Annotated[Array, I32, len(Phase), "1 at the point of the round"]
+    ask: Annotated[Array, I32, len(Ask), "1 at what the seat to act is asked"]
+    hand: Annotated[Array, I32, ROUNDS, over(MUSCLE_CARDS), "own muscle cards, lowest first"]
+    own_bid: Annotated[I32, over(MUSCLE_CARDS), "own face-down bid"]
+    truck_offer: Annotated[Array, I32, len(Size), "1 at the size of the truck on offer"]
+    offer_thugs: Annotated[Array, I32, THUG_BITS, "1 for each thug card on offer"]
+    offer_others: Annotated[Array, I32, KINDS - THUGS, _FEW, "other cards on offer, by kind"]
+    discarded: Annotated[Array, I32, KINDS - THUGS, _SOME, "those kinds in the discards"]
+    own_thugs: Annotated[Array, I32, THUG_BITS, "1 for each title held, face down or not"]
+    rival_thugs: Annotated[Array, I32, THUG_BITS, "1 for each title that a rival openly holds"]
     in_question: Annotated[
-        Array, F32, THUG_BITS, "1 for the card being played or asked of one; -1 if offered to one"
+        Array, I32, THUG_BITS, "1 for the card being played or asked of one; -1 if offered to one"
     ]
-    targets_named: Annotated[F32, "for the card being played, / 3"]
-    remote_dice: Annotated[Array, F32, REMOTE_STILLS, "each remote still's dice / 4"]
-    remote_owner: Annotated[Array, F32, REMOTE_STILLS, "1 if one's own, -1 if a rival's"]
-    truck_load: Annotated[F32, "of the truck in question, / 12"]
-    truck_capacity: Annotated[F32, "of the truck in question, / 12"]
-    listed_load: Annotated[Array, F32, LISTED_TRUCKS, "of the first trucks to choose from, / 12"]
-    listed_capacity: Annotated[Array, F32, LISTED_TRUCKS, "of the same, / 12"]
-    listed_at: Annotated[Array, F32, LISTED_TRUCKS, "their speakeasies, from 1, / 6"]
-    amount: Annotated[F32, "the vigorish or debt asked for, or the demand left, squashed"]
+    targets_named: Annotated[I32, over(MOST_TARGETS), "for the card being played"]
+    still_dice: Annotated[I32, over(DICE_A_STILL), "of the still it names; negative if remote"]
+    remote_dice: Annotated[Array, I32, REMOTE_STILLS, over(DICE_A_STILL), "each remote still's"]
+    remote_owner: Annotated[Array, I32, REMOTE_STILLS, "1 if one's own, -1 if a rival's"]
+    truck_load: Annotated[I32, _LOAD, "of the truck in question"]
+    truck_capacity: Annotated[I32, _LOAD, "of the truck in question"]
+    listed_load: Annotated[Array, I32, LISTED_TRUCKS, _LOAD, "of the first trucks to choose from"]
+    listed_capacity: Annotated[Array, I32, LISTED_TRUCKS, _LOAD, "of the same"]
+    listed_at: Annotated[Array, I32, LISTED_TRUCKS, over(SPEAKEASIES), "their speakeasies, from 1"]
+    amount: Annotated[I32, _SOME, "the vigorish, debt or markers asked for, or the demand left"]
 
 
 class SeatSight(WordSight):
-    present: Annotated[F32, "1 if somebody sits here"]
-    to_act: Annotated[F32, "1 if it is being asked"]
-    done: Annotated[F32, "1 if it has had its turn in this phase"]
-    in_question: Annotated[F32, "1 if a card is aimed at it, or it waits to sell or be paid"]
-    playing: Annotated[F32, "1 if the card being played is its own"]
-    money: Annotated[F32, "squashed (50 gives 0.5)"]
-    lead: Annotated[F32, "its money less the observer's, squashed"]
-    muscle: Annotated[F32, "its face-up card, with Big City Boys, / 78"]
-    rank: Annotated[F32, "its place in muscle order: 1 for the first, down by sixths"]
-    markers: Annotated[F32, "in the back room, squashed"]
-    resting: Annotated[F32, "in the Safe House / 4"]
-    spare_dice: Annotated[F32, "squashed"]
-    spare_improvements: Annotated[F32, "squashed"]
-    family_dice: Annotated[F32, "/ 4; negative if shut for the round"]
-    remote_dice: Annotated[F32, "in its working remote stills / 32"]
-    crates: Annotated[F32, "in the back room, squashed"]
-    room: Annotated[F32, "in its empty trucks, less those crates, squashed"]
-    waiting: Annotated[F32, "crates loaded and not yet sent, squashed"]
-    trucks: Annotated[Array, F32, len(Size), "that it operates, by size, / 32"]
-    copper: Annotated[F32, "1 if the Copper watches it"]
-    union_boss: Annotated[F32, "1 if it has the Friendly Union Boss"]
-    warehouse: Annotated[F32, "1 if it has played Warehouse this round"]
-    debt: Annotated[F32, "what it has promised the observer, less the reverse, squashed"]
+    present: Annotated[I32, "1 if somebody sits here"]
+    to_act: Annotated[I32, "1 if it is being asked"]
+    done: Annotated[I32, "1 if it has had its turn in this phase"]
+    in_question: Annotated[I32, "1 if a card is aimed at it, or it waits to sell or be paid"]
+    playing: Annotated[I32, "1 if the card being played is its own"]
+    money: Annotated[I32, squashed(50)]
+    lead: Annotated[I32, squashed(15), "its money less the observer's"]
+    muscle: Annotated[I32, over(156), "its face-up card, with Big City Boys, in halves"]
+    rank: Annotated[I32, over(SEATS), "its place in muscle order, from 6 down"]
+    markers: Annotated[I32, _FEW, "in the back room"]
+    resting: Annotated[I32, _FEW, "markers in the Safe House"]
+    spare_dice: Annotated[I32, _FEW, "in the back room"]
+    spare_improvements: Annotated[I32, _FEW, "in the back room"]
+    family_dice: Annotated[I32, over(DICE_A_STILL), "negative if the still is shut for the round"]
+    remote_dice: Annotated[I32, _FEW, "in its working remote stills"]
+    crates: Annotated[I32, _CRATES, "in the back room"]
+    room: Annotated[I32, _CRATES, "in its empty trucks, less those crates"]
+    waiting: Annotated[I32, _CRATES, "crates loaded and not yet sent"]
+    trucks: Annotated[Array, I32, len(Size), _FEW, "that it operates, by size"]
+    copper: Annotated[I32, "1 if the Copper watches it"]
+    union_boss: Annotated[I32, "1 if it has the Friendly Union Boss"]
+    warehouse: Annotated[I32, "1 if it has played Warehouse this round"]
+    debt: Annotated[I32, _SOME, "what it has promised the observer, less the reverse"]
     threats: Annotated[
         Array,
-        F32,
+        I32,
         8,
         "1 if it openly holds a card against markers, cargo, stills, a speakeasy's trade, money; "
         "Investigation; another card; or has a face-down one",
@@ -91,28 +97,28 @@ class SeatSight(WordSight):
 
 
 class SpeakeasySight(Record):
-    present: Annotated[F32, "1 if it is in the game"]
-    open: Annotated[F32, "1 if it is open"]
-    unlimited: Annotated[F32, "1 if it buys every crate"]
-    short: Annotated[F32, "markers still needed to open it / 20"]
-    free_circles: Annotated[F32, "/ 20"]
-    free_spaces: Annotated[F32, "for improvements / 8"]
-    improvements: Annotated[F32, "/ 8"]
-    demand: Annotated[F32, "its mean demand, squashed"]
-    price: Annotated[F32, "what it would pay the observer, squashed"]
-    margin: Annotated[F32, "squashed"]
-    markers: Annotated[Array, F32, SEATS, "each seat's / 20"]
-    boss: Annotated[Array, F32, SEATS, "1 for control, 0.5 for the majority"]
-    to_control: Annotated[F32, "own markers less all the others', squashed"]
-    dock: Annotated[F32, "where the observer would queue: 1 majority, 0 minority, -1 public"]
-    queued: Annotated[Array, F32, len(Dock), "crates at each dock, squashed"]
-    own_queued: Annotated[F32, "crates there that would pay the observer, squashed"]
-    unmet: Annotated[F32, "mean demand less the crates that the observer would follow, squashed"]
-    in_question: Annotated[F32, "1 if it is buying, is a card's target or is named in the offer"]
+    present: Annotated[I32, "1 if it is in the game"]
+    open: Annotated[I32, "1 if it is open"]
+    unlimited: Annotated[I32, "1 if it buys every crate"]
+    short: Annotated[I32, _FEW, "markers still needed to open it"]
+    free_circles: Annotated[I32, _SOME]
+    free_spaces: Annotated[I32, _FEW, "for improvements"]
+    improvements: Annotated[I32, _FEW]
+    demand: Annotated[I32, squashed(20), "twice its mean demand"]
+    price: Annotated[I32, _FEW, "what it would pay the observer"]
+    margin: Annotated[I32, _FEW]
+    markers: Annotated[Array, I32, SEATS, squashed(3), "each seat's"]
+    boss: Annotated[Array, I32, SEATS, over(2), "2 for control, 1 for the majority"]
+    to_control: Annotated[I32, _FEW, "own markers less all the others'"]
+    dock: Annotated[I32, "where the observer would queue: 1 majority, 0 minority, -1 public"]
+    queued: Annotated[Array, I32, len(Dock), _CRATES, "crates at each dock"]
+    own_queued: Annotated[I32, _CRATES, "crates there that would pay the observer"]
+    unmet: Annotated[I32, squashed(12), "twice the mean demand left for the observer's next truck"]
+    in_question: Annotated[I32, "1 if it is buying, is a card's target or is named in the offer"]
     my_word: Annotated[
-        Array, F32, PLACED_PROMISES, "1 for each kind of promise about it that the observer made"
+        Array, I32, PLACED_PROMISES, "1 for each kind of promise about it that the observer made"
     ]
-    their_word: Annotated[Array, F32, PLACED_PROMISES, "the same for promises to the observer"]
+    their_word: Annotated[Array, I32, PLACED_PROMISES, "the same for promises to the observer"]
 
 
 class Observation(Record):

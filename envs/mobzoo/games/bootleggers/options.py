@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_va
 from mobzoo.core.components import Components, fold
 from mobzoo.core.negotiation.options import TalkOptions, configure_talk
 from mobzoo.games.bootleggers.cards import DECK, THUG_CARDS, TWICE, Card
+from mobzoo.games.bootleggers.layout import LARGEST_TRUCK
 from mobzoo.games.bootleggers.state import (
     FEWEST_SEATS,
     MUSCLE_CARDS,
@@ -20,7 +21,6 @@ from mobzoo.games.bootleggers.state import (
 )
 
 MOST_DEMAND_DICE = 6
-LARGEST_TRUCK = 12
 _SIT_DOWNS = {
     "full": (Phase.TALK_BEFORE_INFLUENCE, Phase.TALK_AFTER_PRODUCTION, Phase.TALK_AFTER_DISPATCH),
     "trade": (Phase.TALK_AFTER_PRODUCTION,),

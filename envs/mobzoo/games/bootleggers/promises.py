@@ -5,7 +5,6 @@ from mobzoo.core.memory import lowest_bit
 from mobzoo.core.negotiation.ledger import judge, judge_debt
 from mobzoo.core.negotiation.state import PROMISE_CHOICES, Verdict
 from mobzoo.core.state import NOBODY
-from mobzoo.games.bootleggers.influence import with_free_circle
 from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.mobs import ask, pay
 from mobzoo.games.bootleggers.state import Ask, State
@@ -14,17 +13,31 @@ from mobzoo.games.bootleggers.state import Ask, State
 @rule
 def verdict_on_inaction(state: State, giver: int, kind: int, place: int) -> int:
     """A promise that nothing has settled is void if its giver had no choice in the matter."""
-    mob = state.mobs[giver]
-    if kind == Deal.SHIP or kind == Deal.NO_SHIPPING:
-        could = state.open_at_dispatch >> place & 1 != 0 and (mob.shipped != 0 or mob.robbed == 0)
-    elif kind == Deal.INFLUENCE or kind == Deal.NO_INFLUENCE:
-        room = with_free_circle(state) if state.free_influence else mob.had_room
-        could = room >> place & 1 != 0
+    mob, bar = state.mobs[giver], state.speakeasies[place]
+    was_open, closed_it = state.open_at_dispatch >> place & 1 != 0, bar.closers >> giver & 1 != 0
+    if kind == Deal.SHIP:
+        could = (was_open or closed_it) and (mob.shipped != 0 or mob.robbed == 0)
+    elif kind == Deal.NO_SHIPPING:
+        could = was_open and mob.shipped != 0
+    elif kind == Deal.INFLUENCE:
+        could = mob.had_room >> place & 1 != 0
+    elif kind == Deal.NO_INFLUENCE:
+        could = mob.had_marker >> place & 1 != 0
+    elif kind == Deal.PUBLIC_DOCK:
+        could = closed_it and not bar.open
     else:
-        could = kind == Deal.PEACE
+        could = mob.played_thug != 0 or mob.thugs != 0 or state.hidden_holder == giver
     if not could:
         return Verdict.VOID
-    return Verdict.BROKEN if kind == Deal.SHIP or kind == Deal.INFLUENCE else Verdict.KEPT
+    to_refrain = kind == Deal.NO_SHIPPING or kind == Deal.NO_INFLUENCE or kind == Deal.PEACE
+    return Verdict.KEPT if to_refrain else Verdict.BROKEN
+
+
+@rule
+def break_peace(state: State, giver: int, victims: int) -> None:
+    for seat in range(state.players):
+        if victims >> seat & 1:
+            judge(state, giver, seat, Deal.PEACE, 0, Verdict.BROKEN)
 
 
 @rule
@@ -42,12 +55,15 @@ def judge_the_round(state: State) -> None:
 
 @rule
 def ask_for_debt(state: State) -> bool:
-    for rank in range(state.players):
-        debtor = state.order[rank]
-        for other in range(state.players):
-            if state.talk.words[debtor].owed[state.order[other]]:
-                state.creditor = state.order[other]
-                return ask(state, debtor, Ask.DEBT)
+    """Debts that can be paid come first, as their money may let a creditor pay in turn."""
+    for must_afford in (True, False):
+        for rank in range(state.players):
+            debtor = state.order[rank]
+            for other in range(state.players):
+                owed = state.talk.words[debtor].owed[state.order[other]]
+                if owed and (owed <= state.mobs[debtor].money or not must_afford):
+                    state.creditor = state.order[other]
+                    return ask(state, debtor, Ask.DEBT)
     return False
 
 

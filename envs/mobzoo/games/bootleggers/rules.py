@@ -30,6 +30,7 @@ from mobzoo.games.bootleggers.layout import (
     PASS,
     PLACE,
     SEND,
+    TERMS,
     THUG,
     TRUCK,
     YES,
@@ -51,8 +52,10 @@ from mobzoo.games.bootleggers.state import (
     Size,
     State,
 )
+from mobzoo.games.bootleggers.stock import take_stock
 from mobzoo.games.bootleggers.windows import allow_each
 
+_ACCEPT = TERMS.accept
 _TALKS = sum(1 << phase for phase in Phase if phase.name.startswith("TALK"))
 
 
@@ -85,6 +88,7 @@ def reset(state: State) -> None:
         shipping.add_truck(state, seat, Size.SMALL)
     begin_round(state)
     proceed(state)
+    take_stock(state)
 
 
 @rule
@@ -95,16 +99,16 @@ def begin_round(state: State) -> None:
         mob = state.mobs[seat]
         mob.markers += mob.resting
         mob.resting = mob.muscle = mob.boost = mob.warehouse = 0
-        mob.had_room = mob.robbed = mob.shipped = 0
+        mob.had_room = mob.had_marker = mob.robbed = mob.shipped = mob.played_thug = 0
         state.order[seat] = seat
     for index in range(STILLS):
         state.stills[index].shut = 0
     for place in range(SPEAKEASIES):
         bar = state.speakeasies[place]
-        bar.busted = bar.copper = bar.thirsty = bar.word_of_mouth = 0
+        bar.busted = bar.copper = bar.thirsty = bar.word_of_mouth = bar.closers = 0
         bar.heat = bar.payoff = bar.boss = NOBODY
     influence.reckon_all(state)
-    state.tickets = state.open_at_dispatch = 0
+    state.tickets = state.open_at_loading = state.open_at_dispatch = 0
     muscle.lay_out_offer(state)
     state.phase, state.turn, state.done = Phase.BIDS, NOBODY, 0
 
@@ -119,10 +123,10 @@ def next_phase(state: State) -> None:
     elif state.phase == Phase.TALK_AFTER_PRODUCTION:
         production.produce(state)
     elif state.phase == Phase.LOADING:
-        state.unasked_trucks = (1 << state.truck_count) - 1
+        shipping.begin_loading(state)
     elif state.phase == Phase.DISPATCH:
         state.unasked_trucks = 0
-        state.open_at_dispatch = influence.open_speakeasies(state)
+        state.open_at_dispatch = state.open_now
     elif state.phase == Phase.SALES:
         shipping.lose_unloaded_crates(state)
         sales.open_the_doors(state, O_MALLEYS)
@@ -214,12 +218,12 @@ def legal(state: State, mask: Array) -> None:
         allow_payment(state, mask, thugs.vigorish_due(state))
     elif question == Ask.PLACE:
         mask[PASS] = 1
-        allow_each(mask, PLACE, influence.with_free_circle(state))
+        allow_each(mask, PLACE, state.free_circles)
     elif question == Ask.LOAD:
         mask[YES] = mask[NO] = 1
         allow_each(mask, AMOUNT, (1 << shipping.full_load(state) - 1) - 1)
     elif question == Ask.DESTINATION:
-        allow_each(mask, SEND, influence.open_speakeasies(state))
+        allow_each(mask, SEND, state.open_now)
         if not state.reordered:
             waiting = count_bits(shipping.in_yard(state, state.seat, True))
             allow_each(mask, TRUCK, (1 << waiting) - 2)
@@ -294,8 +298,12 @@ def pass_turn(state: State) -> None:
 
 @rule
 def apply(state: State, action: int) -> None:
+    only_words = state.ask == Ask.TALK and action != _ACCEPT
+    phase = state.phase
     if not answer(state, action):
         proceed(state)
+    if not only_words or state.phase != phase:
+        take_stock(state)
 
 
 @rule

@@ -46,8 +46,8 @@ def demand_dice(bar: Speakeasy) -> int:
 
 
 @rule
-def mean_demand(bar: Speakeasy) -> float:
-    return demand_dice(bar) * (3.5 + bar.improvements)
+def twice_mean_demand(bar: Speakeasy) -> int:
+    return demand_dice(bar) * (7 + 2 * bar.improvements)
 
 
 @rule

@@ -6,7 +6,7 @@ from mobzoo.core.memory import copy, lowest_bit
 from mobzoo.core.negotiation.ledger import judge_for_all
 from mobzoo.core.negotiation.state import Verdict
 from mobzoo.games.bootleggers.events import Event
-from mobzoo.games.bootleggers.influence import dock_for, open_speakeasies
+from mobzoo.games.bootleggers.influence import dock_for
 from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.mobs import ask
 from mobzoo.games.bootleggers.state import NO_TRUCK, NOWHERE, Ask, State, Truck
@@ -57,16 +57,6 @@ def in_yard(state: State, seat: int, loaded: bool) -> int:
 
 
 @rule
-def room_in_yard(state: State, seat: int) -> int:
-    room = 0
-    for index in range(state.truck_count):
-        truck = state.trucks[index]
-        empty = (truck.operator == seat) & (truck.at == NOWHERE) & (truck.crates == 0)
-        room += capacity(state, truck) * empty
-    return room
-
-
-@rule
 def nth_truck(state: State, trucks: int, skip: int) -> int:
     """Of a set of trucks, fullest and then largest first, the one after `skip` others."""
     best = NO_TRUCK
@@ -82,6 +72,14 @@ def nth_truck(state: State, trucks: int, skip: int) -> int:
             break
         trucks &= ~(1 << best)
     return best
+
+
+@rule
+def begin_loading(state: State) -> None:
+    state.unasked_trucks = (1 << state.truck_count) - 1
+    state.open_at_loading = state.open_now
+    for seat in range(state.players):
+        state.mobs[seat].robbed &= state.mobs[seat].crates == 0
 
 
 @rule
@@ -123,7 +121,7 @@ def lose_load(state: State, truck: Truck) -> None:
 @rule
 def ask_where_to(state: State, index: int) -> bool:
     """Every loaded truck goes out. With no speakeasy open, its load is lost."""
-    if open_speakeasies(state) == 0:
+    if state.open_now == 0:
         lose_load(state, state.trucks[index])
         return False
     state.truck = index
@@ -152,7 +150,17 @@ def send(state: State, place: int) -> None:
     state.mobs[seat].shipped = 1
     emit(state, Event.SEND, seat, place, truck.dock, truck.crates)
     judge_for_all(state, seat, Deal.SHIP, place, Verdict.KEPT)
-    judge_for_all(state, seat, Deal.NO_SHIPPING, place, Verdict.BROKEN)
+    verdict = Verdict.VOID if left_no_choice(state, seat, place) else Verdict.BROKEN
+    judge_for_all(state, seat, Deal.NO_SHIPPING, place, verdict)
+
+
+@rule
+def left_no_choice(state: State, seat: int, place: int) -> bool:
+    """Since the trucks were loaded, rivals have closed every speakeasy but this one."""
+    for other in range(state.speakeasy_count):
+        if state.speakeasies[other].closers >> seat & 1:
+            return False
+    return state.open_now == 1 << place != state.open_at_loading
 
 
 @rule

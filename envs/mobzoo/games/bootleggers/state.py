@@ -107,12 +107,15 @@ class Speakeasy(Record):
     word_of_mouth: I8
     heat: Annotated[I8, "who played Packing Heat"]
     payoff: Annotated[I8, "who played Big Payoff"]
+    closers: Annotated[I8, "a bit for each seat whose card has closed it"]
 
     # What follows from the rest; `influence.reckon` keeps it so.
     total: I8
     open: I8
     boss: Annotated[I8, "who has control or the majority"]
     controlled: I8
+    queued: Annotated[Array, I16, len(Dock), "crates at each dock, by `stock.take_stock`"]
+    due: Annotated[Array, I16, SEATS, "the same crates, by whom they would pay"]
 
 
 class Truck(Record):
@@ -151,8 +154,19 @@ class Mob(Record):
 
     # Evidence for this round's promises.
     had_room: Annotated[I8, "a bit for each speakeasy with a free circle on its turn to place"]
-    robbed: Annotated[I8, "a raid or a rival's card has cost it whisky"]
+    had_marker: Annotated[I8, "those of them for which it then had a marker"]
+    robbed: Annotated[I8, "a raid or a rival's card has left it short of whisky to send"]
     shipped: I8
+    played_thug: I8
+
+    # What follows from the trucks, stills and cards; `stock.take_stock` keeps it so.
+    room: Annotated[I16, "in the empty trucks in its yard"]
+    waiting: Annotated[I16, "crates on the other trucks there"]
+    fleet: Annotated[I16, "the room in all the trucks that it owns"]
+    operates: Annotated[Array, I8, len(Size)]
+    tradable: Annotated[Array, I8, len(Size)]
+    remote_dice: Annotated[I8, "in remote stills that aren't shut"]
+    threats: Annotated[I8, "a bit for each of `cards.THREATS` that it openly holds"]
 
 
 class Play(Record):
@@ -207,7 +221,10 @@ class State(TalkState):
     reordered: Annotated[I8, "the operator has chosen `truck` to go next"]
     unasked_trucks: Annotated[I32, "a bit for each whose load is yet to be chosen"]
     tickets: I8
+    open_at_loading: Annotated[I8, "a bit for each speakeasy"]
     open_at_dispatch: I8
+    open_now: I8
+    free_circles: Annotated[I8, "a bit for each speakeasy that has one"]
     selling: Annotated[I8, "the speakeasy that is buying"]
     demand: Annotated[I16, "what it still wants"]
     sold: I16

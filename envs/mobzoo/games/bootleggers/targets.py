@@ -14,7 +14,7 @@ from mobzoo.games.bootleggers.cards import (
     THUGS,
     Card,
 )
-from mobzoo.games.bootleggers.influence import open_speakeasies, with_free_circle, with_free_space
+from mobzoo.games.bootleggers.influence import with_free_space
 from mobzoo.games.bootleggers.shipping import capacity, in_yard
 from mobzoo.games.bootleggers.state import (
     MOST_TARGETS,
@@ -96,9 +96,9 @@ IN_SEASON = tuple(
 @rule
 def speakeasy_targets(state: State, seat: int, card: int, named: int) -> int:
     if card == Card.BUST_A_SPEAKEASY:
-        return open_speakeasies(state)
+        return state.open_now
     if card == Card.OPPORTUNITY_KNOCKS:
-        wanting = open_speakeasies(state) & with_free_space(state)
+        wanting = state.open_now & with_free_space(state)
         if named:
             return wanting & ~(1 << state.play.targets[0])
         places = 0
@@ -108,7 +108,7 @@ def speakeasy_targets(state: State, seat: int, card: int, named: int) -> int:
         return places
     if card == Card.BIG_PAYOFF and state.mobs[seat].money < BIG_PAYOFF_COST:
         return 0
-    return open_speakeasies(state) & ~(1 << O_MALLEYS)
+    return state.open_now & ~(1 << O_MALLEYS)
 
 
 @rule
@@ -129,7 +129,7 @@ def marker_targets(state: State, seat: int, card: int, named: int) -> int:
             elif card == Card.YOU_DIRTY_RAT:
                 fits &= owner != seat and has_supply
             elif card == Card.DOUBLE_CROSS and owner == seat:
-                fits = has_supply and with_free_circle(state) >> place & 1 != 0
+                fits = has_supply and state.free_circles >> place & 1 != 0
             markers |= fits << marker
     return markers
 

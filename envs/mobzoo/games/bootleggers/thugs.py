@@ -3,19 +3,51 @@
 from mobzoo.core.chance import die, luck
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
+from mobzoo.core.memory import scratch_ints
+from mobzoo.core.negotiation.ledger import judge
+from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.cards import BIG_CITY_BOOST, BIG_PAYOFF_COST, VIGORISH_A_DIE, Card
 from mobzoo.games.bootleggers.events import Event
 from mobzoo.games.bootleggers.influence import add_marker, reckon, reckon_all, remove_marker
+from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.mobs import ask, gain_dice, pay, rank_by_muscle, recruit, windfall
+from mobzoo.games.bootleggers.promises import break_peace
 from mobzoo.games.bootleggers.shipping import add_truck, ask_where_to, hand_to, lose_load, requeue
-from mobzoo.games.bootleggers.state import SEATS, Ask, Luck, Phase, Size, State
-from mobzoo.games.bootleggers.targets import AIMS, Aim, marker_price
+from mobzoo.games.bootleggers.state import (
+    NOWHERE,
+    SEATS,
+    SPEAKEASIES,
+    Ask,
+    Dock,
+    Luck,
+    Phase,
+    Size,
+    State,
+)
+from mobzoo.games.bootleggers.targets import AIMS, Aim, marker_price, with_stake_in
 
 
 @rule
 def take_effect(state: State, seat: int, card: int) -> bool:
-    """True if somebody is now asked about it."""
+    """True if somebody is now asked about it. Its player answers for the speakeasies that it
+    closes, and for the control that it takes away."""
+    was_open, bosses = state.open_now, scratch_ints(SPEAKEASIES)
+    for place in range(state.speakeasy_count):
+        bosses[place] = state.speakeasies[place].boss
+    waits = resolve(state, seat, card)
+    for place in range(state.speakeasy_count):
+        bar = state.speakeasies[place]
+        if was_open >> place & 1 and not bar.open:
+            bar.closers |= 1 << seat
+            break_peace(state, seat, with_stake_in(state, place))
+        if bosses[place] != NOBODY and bosses[place] != bar.boss:
+            break_peace(state, seat, 1 << bosses[place])
+    return waits
+
+
+@rule
+def resolve(state: State, seat: int, card: int) -> bool:
     first, second = state.play.targets[0], state.play.targets[1]
     if AIMS[card, 0] == Aim.SPEAKEASY:
         on_speakeasy(state, seat, card, first)
@@ -109,7 +141,7 @@ def settle_vigorish(state: State, pays: bool) -> None:
         pay(state, state.seat, vigorish_due(state), state.play.by)
     else:
         state.stills[state.play.targets[1]].shut = 1
-        state.mobs[state.seat].robbed = 1
+        state.mobs[state.seat].robbed |= state.mobs[state.seat].money < vigorish_due(state)
         emit(state, Event.SHUT, state.seat, state.play.targets[1])
 
 
@@ -118,6 +150,8 @@ def on_truck(state: State, seat: int, card: int, index: int) -> bool:
     truck = state.trucks[index]
     if truck.operator != seat and truck.crates:
         state.mobs[truck.operator].robbed = 1
+    if truck.at != NOWHERE and truck.dock == Dock.PUBLIC and truck.crates:
+        judge(state, seat, truck.payee, Deal.PUBLIC_DOCK, truck.at, Verdict.BROKEN)
     if card == Card.MOVE_OVER_PIGEON:
         truck.payee = seat
     elif card == Card.HEY_FREE_TRUCK:

@@ -3,15 +3,13 @@
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
 from mobzoo.core.memory import clear, count_bits, lowest_bit
-from mobzoo.core.negotiation.ledger import judge
-from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, seat_after, steps_to
 from mobzoo.games.bootleggers.cards import NO_CARD, Card
 from mobzoo.games.bootleggers.events import Event
 from mobzoo.games.bootleggers.influence import (
+    note_chance_to_place,
     place_from_back_room,
-    with_free_circle,
     with_free_space,
 )
 from mobzoo.games.bootleggers.layout import (
@@ -25,7 +23,6 @@ from mobzoo.games.bootleggers.layout import (
     TRUCK,
     WHERE,
     WHO,
-    Deal,
 )
 from mobzoo.games.bootleggers.mobs import (
     ask,
@@ -34,6 +31,7 @@ from mobzoo.games.bootleggers.mobs import (
     stills_with_room,
     thugs_held,
 )
+from mobzoo.games.bootleggers.promises import break_peace
 from mobzoo.games.bootleggers.shipping import nth_truck
 from mobzoo.games.bootleggers.state import SEATS, Ask, Phase, State
 from mobzoo.games.bootleggers.targets import AIMS, Aim, playable, targets, victims
@@ -66,7 +64,7 @@ def might_play(state: State, seat: int) -> bool:
         state.hidden_holder == seat
         or (mob.spare_dice > 0 and stills_with_room(state, seat) != 0)
         or (mob.spare_improvements > 0 and with_free_space(state) != 0)
-        or (state.free_influence != 0 and mob.markers > 0 and with_free_circle(state) != 0)
+        or (state.free_influence != 0 and mob.markers > 0 and state.free_circles != 0)
         or (mob.thugs != 0 and playable(state, seat, mob.thugs) != 0)
     )
 
@@ -79,6 +77,8 @@ def ask_in_window(state: State) -> bool:
         rank += 1
     for _ in range(state.players):
         seat = state.order[rank]
+        if state.free_influence:
+            note_chance_to_place(state, seat)
         if state.done >> seat & 1 == 0 and might_play(state, seat):
             state.turn = seat
             return ask(state, seat, Ask.WINDOW)
@@ -97,7 +97,7 @@ def allow_plays(state: State, mask: Array) -> None:
     if mob.spare_improvements:
         allow_each(mask, IMPROVE, with_free_space(state))
     if state.free_influence and mob.markers:
-        allow_each(mask, PLACE, with_free_circle(state))
+        allow_each(mask, PLACE, state.free_circles)
 
 
 @rule
@@ -109,10 +109,13 @@ def make_play(state: State, action: int) -> bool:
     if action < PLACE:
         give_up_thug(state, seat, action - THUG)
         state.play.card, state.play.by, state.play.asked = action - THUG, seat, 1 << seat
+        state.mobs[seat].played_thug = 1
         emit(state, Event.THUG, seat, action - THUG)
         return ask_for_target(state)
     if action < IMPROVE:
         place_from_back_room(state, action - PLACE, seat)
+        if state.phase != Phase.PICKS:
+            state.turn = NOBODY  # more muscle may cut in before the next marker
     elif action < STILL:
         state.mobs[seat].spare_improvements -= 1
         state.speakeasies[action - IMPROVE].improvements += 1
@@ -196,10 +199,7 @@ def name_target(state: State, action: int) -> bool:
         return ask_for_answer(state)
     play, target = state.play, target_chosen(state, action)
     announce_target(state, AIMS[play.card, play.named], target)
-    hurt = victims(state, play.card, play.named, target)
-    for seat in range(state.players):
-        if hurt >> seat & 1:
-            judge(state, play.by, seat, Deal.PEACE, 0, Verdict.BROKEN)
+    break_peace(state, play.by, victims(state, play.card, play.named, target))
     play.targets[play.named] = target
     play.named += 1
     return ask_for_target(state)
@@ -234,5 +234,6 @@ def investigate(state: State) -> None:
     give_up_thug(state, state.seat, Card.INVESTIGATION)
     state.discards[Card.INVESTIGATION] += 1
     emit(state, Event.CANCEL, state.seat, state.play.card)
-    judge(state, state.seat, state.play.by, Deal.PEACE, 0, Verdict.BROKEN)
+    break_peace(state, state.seat, 1 << state.play.by)
+    state.mobs[state.seat].played_thug = 1
     put_card_away(state)
