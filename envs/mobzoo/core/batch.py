@@ -16,6 +16,7 @@ from mobzoo.core.errors import LARGEST_SEED, MobZooError, whole_number
 from mobzoo.core.kernels import Mode, nth_deal
 from mobzoo.core.masks import first_illegal, pick_at_random, replace_illegal
 from mobzoo.core.records import Array
+from mobzoo.core.recycling import Recycler
 from mobzoo.core.setup import Setup
 from mobzoo.core.view import View, Views, header
 
@@ -102,6 +103,8 @@ class Batch:
         self._masks = np.zeros((self.games, setup.game.actions.size), np.int8)
         self._deals = np.zeros(self.games, np.int64)
         self._dealt = np.zeros(self.games, np.int64)
+        self._observations = Recycler((self.games, setup.game.observation_size), np.float32)
+        self._action_masks = Recycler(self._masks.shape, np.int8)
         self._reused = self._new_step() if reuse_buffers else None
         self._started = False
         self._draws = self._resets = 0
@@ -229,8 +232,8 @@ class Batch:
     def _new_step(self) -> Step:
         games, table = self.games, (self.games, self.players)
         return Step(
-            np.empty((games, self.setup.game.observation_size), np.float32),
-            np.empty_like(self._masks),
+            self._observations.new(),
+            self._action_masks.new(),
             np.empty(games, np.int64),
             np.empty(games, np.int64),
             np.empty(games, np.bool_),
@@ -253,17 +256,8 @@ class Batch:
             self._deals,
             self._dealt,
             actions,
-            step.observation,
-            step.seat,
-            step.done,
-            step.truncated,
-            step.reward,
-            step.final_scores,
-            step.win_share,
+            *step,
         )
-        # Copies, so that nothing a caller does to a step can let an illegal move through.
-        step.action_mask[...] = self._masks
-        step.deal[...] = self._deals
         return step
 
     def _spread(self, work: Callable[..., None], *arguments: Any) -> None:

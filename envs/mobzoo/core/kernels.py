@@ -98,7 +98,7 @@ class Kernels:
         """Deal or step games `start` to `stop`, and describe each for the seat to act."""
         game, advance, tally = self._game, self.advance, self.tally
         State, Observation, scale = game.state, game.observation, game.score_scale
-        reset, see, score = game.reset, self.see, game.score
+        reset, see, score, size = game.reset, self.see, game.score, game.actions.size
 
         @rule
         def add_leads(state: Any, sign: float, out: Array) -> None:
@@ -132,7 +132,9 @@ class Kernels:
             dealt: Array,
             actions: Array,
             observation: Array,
+            action_mask: Array,
             seat: Array,
+            deal: Array,
             done: Array,
             truncated: Array,
             reward: Array,
@@ -178,7 +180,9 @@ class Kernels:
                     reset(state)
                     advance(state, -1, masks[i])
                 state.log = 0
-                seat[i] = state.seat
+                seat[i], deal[i] = state.seat, deals[i]
+                # A copy, so that nothing a caller does to a step can let an illegal move through.
+                copy(sized(action_mask[i], size), masks[i])
                 see(state, state.seat, record_at(Observation, observation, i))
 
         return kernel(play, game.id)
