@@ -14,11 +14,13 @@ class Style(Record):
 
     # The jury.
     jury: F32  # a step of the marker while the verdict is in doubt
+    jury_per_seat: F32  # the share more for each seat over four, as more cheats make more snitches
     jury_if_ahead: F32  # the share more that it is worth to the leader, and less to the last
     jury_for_snitch: F32
     jury_late: F32  # the share more that it is worth with each month
     safe_margin: F32  # steps on our side at which a further one is worth half
     margin_per_month: F32
+    dread: F32  # steps toward guilty that each snitch is expected to add before the end
     rival_push: F32  # what a rival's unseen bribe is taken to do
 
     # Money.
@@ -53,37 +55,39 @@ _HONEST = {
     "honour": 10,
     "scruple": 0.1,
     "own_turf": 0,
-    "jury": 0.5,
-    "jury_if_ahead": 0.5,
-    "jury_for_snitch": 0.8,
-    "jury_late": 0.1,
-    "safe_margin": 3,
-    "margin_per_month": 0.3,
-    "rival_push": 1.2,
-    "money": 0.15,
-    "money_in_june": 0.08,
-    "bribe_use": 0.6,
-    "income": 0.45,
-    "wiseguy": 0.25,
-    "turf": 0.25,
-    "team": 0.4,
-    "good_power": 0.3,
-    "underboss": 0.9,
-    "probe_months": 1.5,
-    "rival_bids": 1.2,
-    "rival_bill": 16,
-    "crowding": 1.0,
-    "bid_prospect": 0.4,
-    "whim": 0.3,
-    "own_card": 0.4,
-    "rival_card": 0.3,
-    "new_snitch": 3.0,
-    "spite": 0.6,
-    "wisdom": 0.6,
+    "jury": 0.3,
+    "jury_per_seat": 0.18,
+    "jury_if_ahead": 0.25,
+    "jury_for_snitch": 2.32,
+    "jury_late": 0.19,
+    "safe_margin": 2.5,
+    "margin_per_month": 0.18,
+    "dread": 2.97,
+    "rival_push": 2.86,
+    "money": 0.3,
+    "money_in_june": 0.06,
+    "bribe_use": 0.32,
+    "income": 0.3,
+    "wiseguy": 0.31,
+    "turf": 0.46,
+    "team": 0.47,
+    "good_power": 0.44,
+    "underboss": 1.14,
+    "probe_months": 0.37,
+    "rival_bids": 1.54,
+    "rival_bill": 14.92,
+    "crowding": 1.93,
+    "bid_prospect": 0.3,
+    "whim": 0.25,
+    "own_card": 0.59,
+    "rival_card": 0.35,
+    "new_snitch": 3.61,
+    "spite": 0.47,
+    "wisdom": 3,
 }
 WEIGHTS = {
     "honest": _HONEST,
-    "rat": {**_HONEST, "honour": 0, "scruple": -0.3, "own_card": 0.8},
+    "rat": {**_HONEST, "honour": 0, "scruple": -0.3, "own_card": 1.0},
     "loner": {**_HONEST, "talks": 0, "scruple": 0, "own_turf": 0.1},
 }
 STYLES = np.array(

@@ -70,20 +70,37 @@ def lead(state: State) -> int:
 
 
 @rule
+def jury_honesty(state: State) -> float:
+    """1, or down to 0 as the first count showed rivals' bribes to be as often guilty as not."""
+    if state.month < APRIL:
+        return 1.0
+    guilty, bribes = state.guilty_counted[0], 2
+    for month in range(APRIL):
+        guilty -= state.seats[state.seat].treachery[month]
+        for rival in range(state.players):
+            bribes += state.seats[rival].bribes[month] if rival != state.seat else 0
+    return min(max(1 - 2.5 * guilty / bribes, 0.0), 1.0)
+
+
+@rule
 def jury_value(state: State, style: Style) -> float:
     """A step matters until the verdict looks safe, and most to whoever would win by it."""
     expected = float(state.verdict + known_push(state, state.seat) + investigations(state))
+    honesty = jury_honesty(state)
     for rival in range(state.players):
         if rival != state.seat:
-            push = style.rival_push * (2 * suspicion(state, rival) - 1)
+            doubt = suspicion(state, rival)
+            push = style.rival_push * (doubt - (1 - doubt) * honesty)
             for month in range(APRIL if state.month >= APRIL else 0, state.month + 1):
                 expected += push * state.seats[rival].bribes[month]
+            expected += style.dread * doubt
     guilt = expected - LAST_INNOCENT - 0.5
     wanted = style.safe_margin + style.margin_per_month * (JUNE - state.month)
     need = 0.5 + 0.5 * squash(wanted + (-guilt if is_snitch(state) else guilt), 1.5)
     need *= 1 + style.jury_late * state.month
     if is_snitch(state):
         return style.jury_for_snitch * need
+    need *= 1 + style.jury_per_seat * (state.players - 4)
     return -style.jury * need * max(1 + style.jury_if_ahead * squash(lead(state) + 1, 2), 0.0)
 
 

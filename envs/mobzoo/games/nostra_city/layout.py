@@ -56,7 +56,8 @@ class TableSight(Record):
         HELD_KINDS,
         "own shame, hit, burglary, takeover, intimidation, bodyguard, anger, snitch; squashed",
     ]
-    turfs: Annotated[Array, F32, TURFS, "own turfs: 1 if free, 0.5 if busy"]
+    turfs: Annotated[Array, F32, TURFS, "1 for each free turf of one's own"]
+    busy: Annotated[Array, F32, WISEGUYS, "1 for each busy wiseguy, whoever's"]
     power: Annotated[
         Array, F32, FAMILIES + FAMILY_SIZE, "of the wiseguy in action or aimed at: group, then rank"
     ]
@@ -91,7 +92,7 @@ class SeatSight(WordSight):
         "share, title, peace, bribe, acquittal: 0.5 if promised to the observer, -1 if by the "
         "observer, -0.5 if both",
     ]
-    crew: Annotated[Array, F32, WISEGUYS, "its wiseguys: 1 if free, 0.5 if busy"]
+    crew: Annotated[Array, F32, WISEGUYS, "1 for each of its wiseguys"]
 
 
 class SpaceSight(Record):
@@ -104,7 +105,7 @@ class SpaceSight(Record):
     current: Annotated[F32, "1 if one's bid in progress, or the auction, is for this space"]
     own_bid: Annotated[F32, "one's sealed bid here, squashed ($40k gives 0.5)"]
     rival_bills: Annotated[F32, "bills in rivals' bids here, once that is open, squashed"]
-    own_word: Annotated[F32, "1 if one has promised to bid here, -1 if not to, 0.5 if both"]
+    own_word: Annotated[F32, "0.5 if one has promised to bid here, -1 if not to, -0.5 if both"]
     rivals_in: Annotated[F32, "rivals who have promised anybody to bid here / 4"]
     rivals_out: Annotated[F32, "rivals who have promised anybody not to / 4"]
     offered: Annotated[

@@ -4,7 +4,7 @@ import numpy as np
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.layout import squash
-from mobzoo.core.memory import count_bits, lowest_bit
+from mobzoo.core.memory import count_bits, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, choices_in
 from mobzoo.core.negotiation.observation import observe_talk, observe_word
@@ -14,7 +14,6 @@ from mobzoo.core.state import seat_after, steps_to
 from mobzoo.games.nostra_city.business import stake_in
 from mobzoo.games.nostra_city.cards import (
     ALL_INVESTIGATIONS,
-    ALL_TURFS,
     ALL_WISEGUYS,
     BILL_KINDS,
     BILLS,
@@ -28,7 +27,6 @@ from mobzoo.games.nostra_city.cards import (
     HELD_KINDS,
     INVESTIGATIONS,
     NO_CARD,
-    TITLES,
     UNDERBOSS,
     Power,
     Probe,
@@ -61,7 +59,7 @@ from mobzoo.games.nostra_city.state import (
 )
 from mobzoo.games.nostra_city.table import is_investigation, money
 from mobzoo.games.nostra_city.trial import open_push
-from mobzoo.games.nostra_city.verdict import rank, team_size
+from mobzoo.games.nostra_city.verdict import team_size
 
 _MONEY = 40
 # Looking a count up is several times faster than dividing.
@@ -69,6 +67,12 @@ _FEW = np.array([squash(count, 2) for count in range(128)], np.float32)
 _MANY = np.array([squash(count, 6) for count in range(128)], np.float32)
 _SORT = np.searchsorted(
     [FIRST_TURF, FIRST_LUXURY, FIRST_INVESTIGATION, UNDERBOSS], range(CARDS), "right"
+)
+_TITLE = np.array([0, 1, 2 / 3, 0, 1 / 3], np.float32)  # by the bit of the title held
+_PROMISED = np.array([0, 0.5, -1, -0.5], np.float32)
+# A set of spaces with a byte for each, so that adding sets counts all four at once.
+_BYTES = np.array(
+    [sum((bits >> at & 1) << 8 * at for at in range(SPACES)) for bits in range(1 << SPACES)]
 )
 _WITHOUT_TURNS = (
     1 << Phase.TALK_BEFORE_BUSINESS | 1 << Phase.TALK_BEFORE_MEETING | 1 << Phase.AUCTIONS
@@ -95,6 +99,7 @@ def observe(state: State, seat: int, out: Observation) -> None:
         sight.known_money = squash(worth_of(state, state.bills.maybe[seat, other] & sure), _MONEY)
         for business in range(BUSINESSES):
             out.businesses[business].turfs[steps] = _FEW[stake_in(state, other, business)]
+    observe_roles(state, seat, out)
     for space in range(SPACES):
         if state.street[space] != NO_CARD:
             observe_card(state, state.street[space], out.street[space])
@@ -134,11 +139,11 @@ def known_push(state: State, seat: int) -> int:
 
 
 @rule
-def show_cards(state: State, cards: int, first: int, out: Array) -> None:
-    while cards:
-        card = lowest_bit(cards)
-        out[card - first] = 1 - 0.5 * (state.busy >> card & 1)
-        cards &= cards - 1
+def show_cards(cards: int, out: Array) -> None:
+    """A one or a zero for each card, eight at a time. The last eight overlap those before."""
+    for start in range(0, len(out) - 8, 8):
+        spread_bits(out, start, cards >> start)
+    spread_bits(out, len(out) - 8, cards >> (len(out) - 8))
 
 
 @rule
@@ -172,7 +177,8 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
     out.investigations_left = count_bits(ALL_INVESTIGATIONS & ~drawn) * (1 / INVESTIGATIONS)
     for kind in range(HELD_KINDS):
         out.hand[kind] = _FEW[2 * state.vendettas.count[seat, kind]]
-    show_cards(state, state.seats[seat].cards & ALL_TURFS, FIRST_TURF, out.turfs)
+    show_cards((state.seats[seat].cards & ~state.busy) >> FIRST_TURF, out.turfs)
+    show_cards(state.busy, out.busy)
     wiseguy = max(state.wiseguy, state.mark)
     if NO_CARD < wiseguy < FIRST_TURF:
         show_power(state, wiseguy, out.power)
@@ -184,14 +190,8 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
 def observe_seat(state: State, seat: int, other: int, out: SeatSight) -> None:
     me, player = state.seats[seat], state.seats[other]
     out.present = 1
-    out.to_act = other == state.seat
-    if _WITHOUT_TURNS >> state.phase & 1 == 0:
-        place = steps_to(state, state.leader, other)
-        out.on_turn = int(place == state.turn) - int(place < state.turn)
-    out.first = other == state.first
-    out.target = (other == state.target) & (_WITH_A_TARGET >> state.step & 1)
     out.respect = squash(player.respect, 4)
-    out.title = rank(state, other) * (1 / TITLES)
+    out.title = _TITLE[player.cards >> UNDERBOSS]
     out.bills = _MANY[state.bills.total[other]]
     out.vendettas = _FEW[state.vendettas.total[other]]
     out.team = _MANY[team_size(state, other)]
@@ -206,11 +206,22 @@ def observe_seat(state: State, seat: int, other: int, out: SeatSight) -> None:
     out.wronged_me = _FEW[min(player.shorted[seat] + player.attacked[seat], len(_FEW) - 1)]
     out.wronged_by_me = _FEW[min(me.shorted[other] + me.attacked[other], len(_FEW) - 1)]
     to_me, by_me = state.talk.words[other].pending[seat], state.talk.words[seat].pending[other]
-    if to_me | by_me:
-        for index in range(PLAIN_PROMISES):
-            kind = Promise.SHARE + index
-            out.promised[index] = 0.5 * choices_in(to_me, kind) - choices_in(by_me, kind)
-    show_cards(state, player.cards & ALL_WISEGUYS, 0, out.crew)
+    for index in range(PLAIN_PROMISES):
+        kind = Promise.SHARE + index
+        out.promised[index] = _PROMISED[2 * choices_in(by_me, kind) + choices_in(to_me, kind)]
+    show_cards(player.cards, out.crew)
+
+
+@rule
+def observe_roles(state: State, seat: int, out: Observation) -> None:
+    out.seats[steps_to(state, seat, state.seat)].to_act = 1
+    out.seats[steps_to(state, seat, state.first)].first = 1
+    if _WITH_A_TARGET >> state.step & 1:
+        out.seats[steps_to(state, seat, state.target)].target = 1
+    if _WITHOUT_TURNS >> state.phase & 1 == 0:
+        for place in range(state.players):
+            sight = out.seats[steps_to(state, seat, seat_after(state, state.leader, place))]
+            sight.on_turn = int(place == state.turn) - int(place < state.turn)
 
 
 @rule
@@ -254,18 +265,20 @@ def observe_bids(state: State, seat: int, out: Observation) -> None:
 
 @rule
 def observe_bid_promises(state: State, seat: int, out: Observation) -> None:
+    rivals_in = rivals_out = 0
     for other in range(state.players):
         pending = all_promised(state, other)
-        ins, outs = choices_in(pending, Promise.BID), choices_in(pending, Promise.STAY_OUT)
-        if ins | outs == 0:
-            continue
-        for space in range(SPACES):
-            bids, stays_out, sight = ins >> space & 1, outs >> space & 1, out.street[space]
-            if other == seat:
-                sight.own_word = bids - stays_out + 0.5 * (bids & stays_out)
-            else:
-                sight.rivals_in += bids / (SEATS - 1)
-                sight.rivals_out += stays_out / (SEATS - 1)
+        rivals_in += _BYTES[choices_in(pending, Promise.BID)]
+        rivals_out += _BYTES[choices_in(pending, Promise.STAY_OUT)]
+    pending = all_promised(state, seat)
+    own_in, own_out = choices_in(pending, Promise.BID), choices_in(pending, Promise.STAY_OUT)
+    rivals_in -= _BYTES[own_in]
+    rivals_out -= _BYTES[own_out]
+    for space in range(SPACES):
+        sight = out.street[space]
+        sight.own_word = _PROMISED[2 * (own_out >> space & 1) + (own_in >> space & 1)]
+        sight.rivals_in = (rivals_in >> 8 * space & 0xFF) * (1 / (SEATS - 1))
+        sight.rivals_out = (rivals_out >> 8 * space & 0xFF) * (1 / (SEATS - 1))
     if state.talk.stage > Stage.FLOOR:
         own = Side.ASK if seat == state.talk.partner else Side.GIVE
         for side in range(2):
