@@ -12,6 +12,7 @@ import safetensors.numpy
 from pydantic import BaseModel, Field, ValidationError
 
 from mobzoo import Game, MobZooError, Setup
+from mobzoo.core.components import comparable
 from mobzoo.core.records import Array
 
 FORMAT = 1
@@ -27,6 +28,8 @@ class Header(BaseModel):
     layout: str
     width: int = Field(ge=1, le=WIDEST)
     context: int = Field(ge=1, le=WIDEST)
+    temperature: float = Field(1, ge=0, allow_inf_nan=False)
+    """The one to play at, unless another is asked for."""
     training: dict[str, Any] = {}
     """How far the run had come."""
 
@@ -92,7 +95,7 @@ def _check_fit(path: Path, header: Header, setup: Setup) -> None:
         raise MobZooError(
             f"{path} was trained on another layout of {setup.game.id}'s observations and actions"
         )
-    theirs, ours = trained.get("components"), wanted["components"]
+    theirs, ours = comparable(trained.get("components")), comparable(wanted["components"])
     if theirs != ours:
         parts = [
             part for part in ours if not isinstance(theirs, dict) or theirs.get(part) != ours[part]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import mobzoo
 from mobzoo import MobZooError, Setup
+from mobzoo.core.components import comparable
 from mobzoo.core.errors import checked_seed, whole_number
 from mobzoo_training import runs
 from mobzoo_training.folders import write_json
@@ -151,7 +152,7 @@ def _same_setup(
 
 def _refuse_changes(folder: Path, stored: dict[str, Any], given: dict[str, Any]) -> None:
     for key, value in given.items():
-        if value != stored.get(key):
+        if comparable(value) != comparable(stored.get(key)):
             was = "other components" if key == "components" else f"{key} {stored.get(key)}"
             now = "" if key == "components" else f", not {value}"
             raise MobZooError(f"{folder} was started with {was}{now}; resuming can't change that")

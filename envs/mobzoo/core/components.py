@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-import reprlib
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,14 +11,12 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from mobzoo.core.errors import MobZooError
+from mobzoo.core.errors import MobZooError, shown
 from mobzoo.core.options import first_fault
 
 LARGEST_FILE = 1_000_000
 LONGEST_NAME = 60
 
-# Copying from a page or a PDF brings these along unseen.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 _STRAIGHTENED = str.maketrans(_CURLY_QUOTES, '\'\'"""')
 # tomllib's time and memory grow with the square of a dotted key's length.
@@ -36,21 +33,25 @@ _TOML_WORDS = {
 }
 
 
-def shown(value: object) -> str:
-    """A typed value for an error message, cut short if it is long."""
-    brief = reprlib.Repr()
-    brief.maxstring = brief.maxother = LONGEST_NAME + 2
-    return brief.repr(value)
-
-
 def tidy(name: str) -> str:
     """A typed name without stray spaces or invisible characters."""
-    return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
+    # Copying from a page or a PDF brings format characters along unseen.
+    seen = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+    return " ".join(unicodedata.normalize("NFC", seen).split())
 
 
 def fold(name: str) -> str:
     """A typed name in the form in which names are compared."""
     return unicodedata.normalize("NFKC", tidy(name).casefold()).translate(_STRAIGHTENED)
+
+
+def comparable(data: Any) -> Any:
+    """Stored components with every name folded: equal for files that give the same game."""
+    if isinstance(data, dict):
+        return {key: comparable(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [comparable(value) for value in data]
+    return fold(data) if isinstance(data, str) else data
 
 
 def _checked_name(typed: Any) -> str:
@@ -187,9 +188,12 @@ def _read_text(path: str | os.PathLike[str]) -> str:
 def _hint(text: str, fault: str) -> str:
     """What stands where tomllib stopped, which may be hard to see in an editor."""
     at = re.search(r"line (\d+), column (\d+)", fault)
-    rest = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :] if at else ""
-    if not rest:
+    if at is None:
         return ""
+    line = text.split("\n")[int(at[1]) - 1]
+    rest = line[int(at[2]) - 1 :]
+    if not rest or fault.startswith("Cannot overwrite"):
+        return f"; the line is {shown(line.strip())}"
     if rest[0] == "?":
         return '; write ? as "?"'
     if rest[0] in _CURLY_QUOTES:

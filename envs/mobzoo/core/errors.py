@@ -1,6 +1,7 @@
 """The one exception for a user's mistake, and helpers that word it."""
 
 import operator
+import reprlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +10,16 @@ LARGEST_SEED = 2**63 - 1
 
 class MobZooError(ValueError):
     """Bad input. The message names the cause, and nothing has changed."""
+
+
+def shown(value: object) -> str:
+    """A typed value for an error message, cut short if it is long."""
+    brief = reprlib.Repr()
+    brief.maxstring = brief.maxother = 62
+    try:
+        return brief.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a huge number"
 
 
 def unknown(what: str, name: object, choices: Iterable[object]) -> MobZooError:
@@ -23,7 +34,9 @@ def whole_number(what: str, value: Any, lowest: int, highest: int) -> int:
             return operator.index(value)
     except TypeError:
         pass
-    raise MobZooError(f"{what} must be a whole number from {lowest} to {highest}, not {value!r}")
+    raise MobZooError(
+        f"{what} must be a whole number from {lowest} to {highest}, not {shown(value)}"
+    )
 
 
 def checked_seed(seed: Any) -> int:

@@ -13,7 +13,16 @@ from mobzoo.core.events import FORCED, emit
 from mobzoo.core.game import MOST_PLAYERS, Game
 from mobzoo.core.layout import scales_of
 from mobzoo.core.masks import count_legal, nth_legal
-from mobzoo.core.memory import clear, copy, prefetch, record_at, scale_counts, scratch_floats, sized
+from mobzoo.core.memory import (
+    clear,
+    copy,
+    prefetch,
+    record_at,
+    scale_counts,
+    scratch_floats,
+    scratch_like,
+    sized,
+)
 from mobzoo.core.records import Array
 
 _LOOK_AHEAD = 2  # games; a batch's observations outgrow the near caches
@@ -82,16 +91,19 @@ class Kernels:
     def see(self) -> Callable[[Any, int, Any], None]:
         """The rule (state, seat, observation) that overwrites an observation with floats."""
         observe, (slopes, offsets) = self._game.observe, scales_of(self._game.blocks)
-        has_counts = bool(offsets.any())
 
         @rule
-        def see(state: Any, seat: int, out: Any) -> None:
+        def see_floats(state: Any, seat: int, out: Any) -> None:
             clear(out)
             observe(state, seat, out)
-            if has_counts:
-                scale_counts(out, slopes, offsets)
 
-        return see
+        @rule
+        def see_counts(state: Any, seat: int, out: Any) -> None:
+            counts = scratch_like(out)
+            observe(state, seat, counts)
+            scale_counts(out, counts, slopes, offsets)
+
+        return see_counts if offsets.any() else see_floats
 
     @cached_property
     def play(self) -> Callable[..., None]:

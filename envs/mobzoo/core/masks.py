@@ -1,52 +1,60 @@
-"""Counting and choosing among legal actions, eight mask bytes at a time."""
+"""Counting and choosing among legal actions, 32 mask bytes at a time."""
+
+import numpy as np
 
 from mobzoo.core.chance import Stream, below, fork
 from mobzoo.core.compiler import kernel, rule
-from mobzoo.core.memory import count_bits, eight_bytes, record_at
+from mobzoo.core.memory import FLAGS, count_bits, flag_bits, record_at
 from mobzoo.core.records import Array
 from mobzoo.core.state import GameState
 
-_EACH_BYTE = 0x0101010101010101
+_NTH_BIT = np.array(
+    [([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[:8] for byte in range(256)], np.int8
+)
+
+
+@rule
+def _last_flags(mask: Array) -> int:
+    """Those after the last whole run of 32."""
+    if len(mask) >= FLAGS:
+        return flag_bits(mask, len(mask) - FLAGS) >> (FLAGS - (len(mask) & FLAGS - 1))
+    flags = 0
+    for action in range(len(mask)):
+        flags |= int(mask[action] != 0) << action
+    return flags
 
 
 @rule
 def count_legal(mask: Array) -> int:
-    whole = len(mask) & ~7
-    count = 0
-    for start in range(0, whole, 8):
-        count += count_bits(eight_bytes(mask, start))
-    for action in range(whole, len(mask)):
-        count += 1 if mask[action] else 0
+    count = count_bits(_last_flags(mask))
+    for start in range(0, len(mask) & -FLAGS, FLAGS):
+        count += count_bits(flag_bits(mask, start))
     return count
-
-
-@rule
-def _nth_of_eight(flags: int, skip: int) -> int:
-    """Each byte of the product counts the flags up to it. Count the bytes not past `skip`."""
-    running_counts = flags * _EACH_BYTE
-    return count_bits(((16 + skip) * _EACH_BYTE - running_counts) & (16 * _EACH_BYTE))
 
 
 @rule
 def nth_legal(mask: Array, skip: int) -> int:
     """The legal action with `skip` legal ones before it, or 0 if there is none."""
-    whole = len(mask) & ~7
     # No early exit: a random `skip` would make the processor guess it wrong every time.
+    whole = len(mask) & -FLAGS
     start = skipped = seen = 0
-    for word in range(0, whole, 8):
-        here = count_bits(eight_bytes(mask, word))
+    for run in range(0, whole, FLAGS):
+        here = count_bits(flag_bits(mask, run))
         seen += here
-        start += 8 * (seen <= skip)
+        start += FLAGS * (seen <= skip)
         skipped += here * (seen <= skip)
+    flags = _last_flags(mask)
+    if whole:
+        in_a_run = -int(start < whole)
+        flags = flag_bits(mask, min(start, whole - FLAGS)) & in_a_run | flags & ~in_a_run
     skip -= skipped
-    if start < whole:
-        return start + _nth_of_eight(eight_bytes(mask, start), skip)
-    for action in range(whole, len(mask)):
-        if mask[action]:
-            if skip == 0:
-                return action
-            skip -= 1
-    return 0
+    if skip >= count_bits(flags):
+        return 0
+    byte = 0
+    for bits in (8, 16, 24):
+        byte += 8 * (count_bits(flags & (1 << bits) - 1) <= skip)
+    skip -= count_bits(flags & (1 << byte) - 1)
+    return start + byte + int(_NTH_BIT[flags >> byte & 255, skip])
 
 
 @rule

@@ -19,6 +19,7 @@ _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _WORD = 2**64 - 1
 _CACHE_LINE = 64
 _LANES = 16
+FLAGS = 32
 
 
 def _native(typer: Callable[..., Any], generate: Callable[..., Any]) -> Callable[[F], F]:
@@ -162,16 +163,19 @@ def lowest_bit(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
 
 
-def _eight_bytes(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    address, _ = _bytes_of(context, builder, sig.args[0], args[0])
-    address = builder.gep(address, [_as_i64(context, builder, sig, args, 1)])
-    return builder.load(builder.bitcast(address, _I64.as_pointer()), align=1)
+def _flag_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    address, size = _bytes_of(context, builder, sig.args[0], args[0])
+    start, flags = _as_i64(context, builder, sig, args, 1), ir.VectorType(_I8, FLAGS)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, builder.add(start, _I64(FLAGS - 1)), size)
+    row = builder.load(builder.bitcast(builder.gep(address, [start]), flags.as_pointer()), align=1)
+    return builder.zext(builder.bitcast(builder.icmp_signed("!=", row, flags(None)), _I32), _I64)
 
 
-@_native(lambda row, start: types.int64, _eight_bytes)
-def eight_bytes(row: Array, start: int) -> int:
-    """`row[start : start + 8]`, of one-byte items, as one little-endian integer."""
-    return int.from_bytes(row[start : start + 8].tobytes(), "little", signed=True)
+@_native(lambda row, start: types.int64, _flag_bits)
+def flag_bits(row: Array, start: int) -> int:
+    """A bit for each of the 32 one-byte items from `start` that isn't zero, found at once."""
+    return int.from_bytes(np.packbits(row[start : start + FLAGS], bitorder="little"), "little")
 
 
 def _spread_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -194,24 +198,22 @@ def spread_bits(out: Array, start: int, bits: int) -> None:
 
 
 def _scale_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    start, _ = _bytes_of(context, builder, sig.args[0], args[0])
-    slopes, offsets = (_bytes_of(context, builder, sig.args[i], args[i])[0] for i in (1, 2))
+    starts = [_bytes_of(context, builder, *pair)[0] for pair in zip(sig.args, args, strict=True)]
 
     def convert(index: Any, lanes: int) -> None:
         floats = ir.VectorType(ir.FloatType(), lanes)
         at = builder.mul(index, _I64(4 * _LANES))
-        cell, *tables = (
-            builder.bitcast(builder.gep(base, [at]), floats.as_pointer())
-            for base in (start, slopes, offsets)
+        target, *sources = (
+            builder.bitcast(builder.gep(start, [at]), floats.as_pointer()) for start in starts
         )
-        raw, slope, offset = (builder.load(address, align=4) for address in (cell, *tables))
+        raw, slope, offset = (builder.load(source, align=4) for source in sources)
         count = builder.sitofp(builder.bitcast(raw, ir.VectorType(_I32, lanes)), floats)
         fabs = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(floats, [floats]), f"llvm.fabs.v{lanes}f32"
         )
         divisor = builder.fadd(builder.fmul(builder.call(fabs, [count]), slope), offset)
         is_count = builder.fcmp_ordered(">", offset, floats(None))
-        builder.store(builder.select(is_count, builder.fdiv(count, divisor), raw), cell, align=4)
+        builder.store(builder.select(is_count, builder.fdiv(count, divisor), raw), target, align=4)
 
     whole, rest = divmod(sig.args[0].size // 4, _LANES)
     with cgutils.for_range(builder, _I64(whole)) as loop:
@@ -221,14 +223,27 @@ def _scale_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_native(lambda record, slopes, offsets: types.none, _scale_counts)
-def scale_counts(record: Record, slopes: Array, offsets: Array) -> None:
-    """Turn each int32 `x` of a record that has an offset into `x / (|x| * slope + offset)`."""
+@_native(lambda target, source, slopes, offsets: types.none, _scale_counts)
+def scale_counts(target: Record, source: Record, slopes: Array, offsets: Array) -> None:
+    """Copy a record, with each int32 `x` that has an offset as `x / (|x| * slope + offset)`."""
+    copy(target, source)
     is_count = offsets > 0
-    counts = record.raw.view(np.int32)[is_count].astype(np.float32)
-    record.raw.view(np.float32)[is_count] = counts / (
-        abs(counts) * slopes[is_count] + offsets[is_count]
-    )
+    counts = source.raw.view(np.int32)[is_count].astype(np.float32)
+    divisors = abs(counts) * slopes[is_count] + offsets[is_count]
+    target.raw.view(np.float32)[is_count] = counts / divisors
+
+
+def _scratch_like(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    data = cgutils.alloca_once(builder, context.get_data_type(sig.return_type))
+    data.align = _CACHE_LINE
+    cgutils.memset(builder, data, _I64(sig.return_type.size), 0)
+    return data
+
+
+@_native(lambda record: record, _scratch_like)
+def scratch_like(record: R) -> R:
+    """A zeroed record of the same type, on the stack. It must not be returned."""
+    return type(record)()
 
 
 def _poke(context: Any, builder: Any, sig: Any, args: Any) -> Any:

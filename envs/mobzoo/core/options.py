@@ -5,6 +5,8 @@ from typing import Any, Literal, get_args
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from mobzoo.core.errors import shown
+
 
 class Options(BaseModel):
     """A game adds its own in a subclass. `players` and `components` are handled by `Setup`."""
@@ -37,5 +39,5 @@ def first_fault(error: ValidationError) -> str:
     key = "".join(f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in fault["loc"])
     cause = fault["msg"].removeprefix("Value error, ")
     if fault["type"] != "value_error" and not isinstance(fault["input"], dict | list):
-        cause += f", not {fault['input']!r:.60}"
+        cause += f", not {shown(fault['input'])}"
     return f"{key.lstrip('.')}: {cause}" if key else cause

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from mobzoo.core.components import Components, load
+from mobzoo.core.components import Components, comparable, load
 from mobzoo.core.errors import MobZooError, unknown, whole_number
 from mobzoo.core.game import Game
 from mobzoo.core.options import Options, first_fault
@@ -47,7 +47,7 @@ class Setup:
     @property
     def components_digest(self) -> str:
         """Equal for two files that give the same components, however they are typed."""
-        data = json.dumps(self.components.model_dump(mode="json"), sort_keys=True)
+        data = json.dumps(comparable(self.components.model_dump(mode="json")), sort_keys=True)
         return hashlib.sha256(data.encode()).hexdigest()[:16]
 
     def to_dict(self) -> dict[str, Any]:

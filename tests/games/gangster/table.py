@@ -44,7 +44,6 @@ class Table:
             if letter != ".":
                 district.gangs[LETTERS.index(letter)] |= 1 << space
                 district.taken |= 1 << space
-        district.end_reached = len(gangsters) == district.tile.spaces
         rank_colours(district)
         appraise(self.state, district)
         return self.refreshed()

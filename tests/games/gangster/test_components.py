@@ -101,7 +101,12 @@ FAULTS = [
     (changed("spaces = 16", "room = 16"), "tiles[1]: unknown key 'room'; the choices are: points"),
     (changed("5, 6]", "5]"), "casino: there must be 6 cards, not 5"),
     (changed("door = 5", "door = 6"), "equipment: there must be 30 tiles, not 31"),
-    (changed("door = 5", "door = 5\nDOOR = 5"), "equipment: the key 'door' is given twice"),
+    (
+        changed("door = 5", "door = 5\nequipment.DOOR = 5"),
+        "equipment: the key 'door' is given twice",
+    ),
+    (changed("door = 5", "door = 5\nequipment.door = 5"), "the line is 'equipment.door = 5'"),
+    (changed("door = 5", "door = 0x" + "f" * 5000), "30, not a huge number"),
     (changed("door = 5", "siren = 5"), "equipment: unknown key 'siren'; the choices are: bodyg"),
     (changed('"?"', "?"), 'write ? as "?"'),
     (changed('"Cicero"', "\u201cCicero\u201d"), "use straight quotes"),
@@ -188,3 +193,26 @@ def test_odd_names_stay_text_and_keep_action_names_unique(file):
     for name in odd.values():
         assert name in view.text()
         assert name in story
+
+
+def with_tenth_district(tmp_path, name):
+    path = tmp_path / "mine.toml"
+    text = mobzoo.get_game("gangster").default_components.read_text()
+    path.write_text(text.replace("Stockyards", name), encoding="utf-8")
+    return mobzoo.setup("gangster", components=path)
+
+
+@pytest.mark.parametrize("spelling", ["LEVEE", " levee ", "\u202aLe\u200cvee\u202c"])
+def test_a_name_of_ones_own_is_the_same_component_however_it_is_typed(tmp_path, spelling):
+    digest = with_tenth_district(tmp_path, "Levee").components_digest
+    assert with_tenth_district(tmp_path, spelling).components_digest == digest
+    assert with_tenth_district(tmp_path, "Levy").components_digest != digest
+
+
+def test_a_stock_of_one_kind_still_equips_every_car():
+    parts = mobzoo.setup("gangster").to_dict()["components"]
+    parts["equipment"] = dict.fromkeys(parts["equipment"], 0) | {"door": 30}
+    env = mobzoo.env("gangster", players=5, components=parts)
+    env.reset(seed=0)
+    assert [colour["equipment"] for colour in env.view().to_dict()["colours"]] == [["door"]] * 5
+    assert env._state.stock_drawn == 30

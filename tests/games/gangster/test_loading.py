@@ -31,7 +31,8 @@ def tile_after(gangsters, *turns):
         pytest.param("y.y.yyyy", [UNLOAD], "yby.yyyy", id="then the first gap"),
         pytest.param("y.y.yyyy", [UNLOAD] * 2, "ybybyyyy", id="then the next gap"),
         pytest.param("y.yyyyyb", [LOAD, UNLOAD], "y.yyyyyb", id="a vacated last space is first"),
-        pytest.param("yyyy...b", [LOAD, UNLOAD], "yyyy...b", id="even with gaps just before it"),
+        pytest.param("yyyy...b", [LOAD, UNLOAD], "yyyyb", id="a gap has somebody after it"),
+        pytest.param(".......b", [LOAD, UNLOAD], "b", id="an emptied tile starts again"),
         pytest.param(
             "y.y.yyy",
             [UNLOAD, UNLOAD, take(8), UNLOAD, UNLOAD],
@@ -44,8 +45,8 @@ def test_where_a_gangster_goes(before, turns, after):
     assert tile_after(before, *turns) == after
 
 
-def test_a_last_space_reached_in_play_is_refilled_before_the_gap_next_to_it():
-    assert tile_after("yyyyyy", UNLOAD, UNLOAD, take(7), LOAD, UNLOAD) == "yyyyyy.b"
+def test_a_gap_closes_when_nobody_stands_after_it():
+    assert tile_after("yyyyyy", UNLOAD, UNLOAD, take(7), LOAD, UNLOAD) == "yyyyyyb"
 
 
 def test_nothing_is_unloaded_on_a_full_tile():

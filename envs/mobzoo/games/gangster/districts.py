@@ -43,7 +43,7 @@ def next_space(district: District, taken: int) -> int:
     if taken & last:
         first_gap = 1 << lowest_bit(~taken)
         return first_gap if first_gap < last else 0
-    return last if district.end_reached else 1 << highest_level(taken)
+    return 1 << highest_level(taken) if last else 0
 
 
 @rule
@@ -58,8 +58,6 @@ def put(district: District, colour: int) -> int:
     level = lowest_bit(space) + 1
     district.gangs[colour] |= space
     district.taken |= space
-    if level == district.tile.spaces:
-        district.end_reached = 1
     rank_colours(district)
     return level
 

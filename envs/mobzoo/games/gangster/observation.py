@@ -127,8 +127,9 @@ def observe_colour(state: State, own: int, colour: int, out: ColourSight) -> Non
         if steps < state.colours:
             out.trunk[steps] = _HALVES[index(car.trunk[colour_after(state, own, steps)])]
     copy(out.cards, _CARDS[car.cards & ALL_CARDS])
-    out.equipment[index(car.newer if car.older == NOTHING else car.older)] = _RIGHT_SLOT
-    out.equipment[index(car.newer)] = 1
+    if car.newer != NOTHING:
+        out.equipment[index(car.newer if car.older == NOTHING else car.older)] = _RIGHT_SLOT
+        out.equipment[index(car.newer)] = 1
 
 
 @rule

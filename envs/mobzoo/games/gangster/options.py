@@ -12,7 +12,8 @@ from pydantic import (
     model_validator,
 )
 
-from mobzoo.core.components import Components, Name, Names, exactly, shown
+from mobzoo.core.components import Components, Name, Names, exactly
+from mobzoo.core.errors import shown
 from mobzoo.core.options import Options
 from mobzoo.games.gangster.roads import cut_off, destinations, without
 from mobzoo.games.gangster.state import (

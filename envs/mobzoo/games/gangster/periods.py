@@ -40,7 +40,6 @@ def set_up(state: State) -> None:
     shuffle(state.casino, 0, CASINO_CARDS, luck(state, Shuffle.CASINO))
     lay_tiles(state)
     shuffle(state.stock, 0, EQUIPMENT_TILES, luck(state, Shuffle.EQUIPMENT))
-    fill_display(state)
     gather_district_cards(state, luck(state, Shuffle.FIRST_GANGSTERS))
     for colour in range(state.colours):
         seat, car = seat_of(state, colour), state.cars[colour]
@@ -54,6 +53,7 @@ def set_up(state: State) -> None:
             car.aboard -= 1  # two of the first period's gangsters
             level = put(state.districts[place], colour)
             emit(state, Event.UNLOAD, seat, colour, colour, place, level)
+    fill_display(state)  # last, as it may use up a stock that is nearly all of one kind
     begin_period(state)
 
 

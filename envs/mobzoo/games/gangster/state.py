@@ -84,7 +84,6 @@ class District(Record):
     standings: Standings
     tile: Annotated[Tile, "has no spaces in the district that three players leave out"]
     tile_number: Annotated[I8, "its index in the components"]
-    end_reached: Annotated[I8, "whether a gangster has ever stood on the last space"]
     doubled: I8
 
 

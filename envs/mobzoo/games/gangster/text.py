@@ -24,7 +24,7 @@ from mobzoo.games.gangster.state import (
 
 _TASKS = {
     Phase.COLOUR: "to choose a colour",
-    Phase.TURN: "to drive, load or unload",
+    Phase.TURN: "to take a turn",
     Phase.SPACE: "to choose which {gangster} gangster in {district} to load",
     Phase.BUMP: "may bump a car",
     Phase.HARBOUR: "to dump gangsters and take equipment",
@@ -183,7 +183,7 @@ def _colour_line(colour: dict[str, Any]) -> str:
         f"    {colour['colour']} car in {colour['car']}: "
         f"cards {_listed(colour['cards'], 'spent')}; "
         f"{colour['aboard']} aboard; trunk {_listed(colour['trunk'], 'empty')}; "
-        f"has {' then '.join(colour['equipment'])}; {colour['dumped']} dumped"
+        f"has {' and the older '.join(colour['equipment'])}; {colour['dumped']} dumped"
     )
 
 
