@@ -20,7 +20,6 @@ from mobzoo.core.memory import (
     record_at,
     scale_counts,
     scratch_floats,
-    scratch_like,
     sized,
 )
 from mobzoo.core.records import Array
@@ -91,19 +90,16 @@ class Kernels:
     def see(self) -> Callable[[Any, int, Any], None]:
         """The rule (state, seat, observation) that overwrites an observation with floats."""
         observe, (slopes, offsets) = self._game.observe, scales_of(self._game.blocks)
+        has_counts = bool(offsets.any())
 
         @rule
-        def see_floats(state: Any, seat: int, out: Any) -> None:
+        def see(state: Any, seat: int, out: Any) -> None:
             clear(out)
             observe(state, seat, out)
+            if has_counts:
+                scale_counts(out, slopes, offsets)
 
-        @rule
-        def see_counts(state: Any, seat: int, out: Any) -> None:
-            counts = scratch_like(out)
-            observe(state, seat, counts)
-            scale_counts(out, counts, slopes, offsets)
-
-        return see_counts if offsets.any() else see_floats
+        return see
 
     @cached_property
     def play(self) -> Callable[..., None]:

@@ -198,22 +198,24 @@ def spread_bits(out: Array, start: int, bits: int) -> None:
 
 
 def _scale_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    starts = [_bytes_of(context, builder, *pair)[0] for pair in zip(sig.args, args, strict=True)]
+    start, _ = _bytes_of(context, builder, sig.args[0], args[0])
+    slopes, offsets = (_bytes_of(context, builder, sig.args[i], args[i])[0] for i in (1, 2))
 
     def convert(index: Any, lanes: int) -> None:
         floats = ir.VectorType(ir.FloatType(), lanes)
         at = builder.mul(index, _I64(4 * _LANES))
-        target, *sources = (
-            builder.bitcast(builder.gep(start, [at]), floats.as_pointer()) for start in starts
+        cell, *tables = (
+            builder.bitcast(builder.gep(base, [at]), floats.as_pointer())
+            for base in (start, slopes, offsets)
         )
-        raw, slope, offset = (builder.load(source, align=4) for source in sources)
+        raw, slope, offset = (builder.load(address, align=4) for address in (cell, *tables))
         count = builder.sitofp(builder.bitcast(raw, ir.VectorType(_I32, lanes)), floats)
         fabs = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(floats, [floats]), f"llvm.fabs.v{lanes}f32"
         )
         divisor = builder.fadd(builder.fmul(builder.call(fabs, [count]), slope), offset)
         is_count = builder.fcmp_ordered(">", offset, floats(None))
-        builder.store(builder.select(is_count, builder.fdiv(count, divisor), raw), target, align=4)
+        builder.store(builder.select(is_count, builder.fdiv(count, divisor), raw), cell, align=4)
 
     whole, rest = divmod(sig.args[0].size // 4, _LANES)
     with cgutils.for_range(builder, _I64(whole)) as loop:
@@ -223,27 +225,14 @@ def _scale_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_native(lambda target, source, slopes, offsets: types.none, _scale_counts)
-def scale_counts(target: Record, source: Record, slopes: Array, offsets: Array) -> None:
-    """Copy a record, with each int32 `x` that has an offset as `x / (|x| * slope + offset)`."""
-    copy(target, source)
+@_native(lambda record, slopes, offsets: types.none, _scale_counts)
+def scale_counts(record: Record, slopes: Array, offsets: Array) -> None:
+    """Turn each int32 `x` of a record that has an offset into `x / (|x| * slope + offset)`."""
     is_count = offsets > 0
-    counts = source.raw.view(np.int32)[is_count].astype(np.float32)
-    divisors = abs(counts) * slopes[is_count] + offsets[is_count]
-    target.raw.view(np.float32)[is_count] = counts / divisors
-
-
-def _scratch_like(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    data = cgutils.alloca_once(builder, context.get_data_type(sig.return_type))
-    data.align = _CACHE_LINE
-    cgutils.memset(builder, data, _I64(sig.return_type.size), 0)
-    return data
-
-
-@_native(lambda record: record, _scratch_like)
-def scratch_like(record: R) -> R:
-    """A zeroed record of the same type, on the stack. It must not be returned."""
-    return type(record)()
+    counts = record.raw.view(np.int32)[is_count].astype(np.float32)
+    record.raw.view(np.float32)[is_count] = counts / (
+        abs(counts) * slopes[is_count] + offsets[is_count]
+    )
 
 
 def _poke(context: Any, builder: Any, sig: Any, args: Any) -> Any:
