@@ -3,22 +3,25 @@
 from typing import Annotated
 
 from mobzoo.core.compiler import Code
-from mobzoo.core.layout import Actions
+from mobzoo.core.layout import Actions, over, squashed
 from mobzoo.core.negotiation.observation import TalkSight, WordSight
 from mobzoo.core.negotiation.terms import Shortcut, Term, Terms
-from mobzoo.core.records import F32, Array, Many, Record
+from mobzoo.core.records import F32, I32, Array, Many, Record
 from mobzoo.games.nostra_city.cards import (
     ATTACKS,
     BILL_KINDS,
+    BILLS,
     BUSINESSES,
     FAMILIES,
     FAMILY_SIZE,
     HELD_KINDS,
+    INVESTIGATIONS,
     STREET_CARDS,
+    TITLES,
     TURFS,
     WISEGUYS,
 )
-from mobzoo.games.nostra_city.state import BILL_PLACES, MONTHS, SEATS, SPACES, Phase, Step
+from mobzoo.games.nostra_city.state import BILL_PLACES, MONTHS, SEATS, SPACES, TRACK, Phase, Step
 
 
 class Promise(Code):
@@ -34,98 +37,101 @@ class Promise(Code):
 PLAIN_PROMISES = len(Promise) - Promise.SHARE  # those that name no space
 
 
+_FEW, _MANY, _MONEY = squashed(2), squashed(6), squashed(40)
+_POWER = FAMILIES + FAMILY_SIZE
+
+
 class TableSight(Record):
-    month: Annotated[Array, F32, MONTHS, "1 for the month"]
-    phase: Annotated[Array, F32, len(Phase), "1 at: " + ", ".join(at.label for at in Phase)]
+    month: Annotated[Array, I32, MONTHS, "1 for the month"]
+    phase: Annotated[Array, I32, len(Phase), "1 at: " + ", ".join(at.label for at in Phase)]
     step: Annotated[
-        Array, F32, len(Step) - 1, "1 at: " + ", ".join(at.label for at in Step if at != Step.NONE)
+        Array, I32, len(Step) - 1, "1 at: " + ", ".join(at.label for at in Step if at != Step.NONE)
     ]
-    sit_downs: Annotated[F32, "sit-downs a month / 2"]
-    verdict: Annotated[F32, "-1 at the innocent end of the track, 1 at the guilty end"]
-    known_push: Annotated[F32, "the net push of the bribes that one has seen, squashed"]
-    pile: Annotated[F32, "bills in the corruption pile, squashed"]
-    bill_deck: Annotated[F32, "bills in the draw pile / 52"]
-    takings: Annotated[F32, "bills in the collector's hand, squashed"]
-    first_moved: Annotated[F32, "1 if the first-player card has changed hands this month"]
-    powers_stopped: Annotated[F32, "1 while an investigation stops all powers"]
-    bills_seized: Annotated[F32, "1 while an investigation empties the banks"]
-    investigations_left: Annotated[F32, "in the street deck / 5"]
+    sit_downs: Annotated[I32, over(2), "sit-downs a month"]
+    verdict: Annotated[I32, over(TRACK - 1), "from -19 at the innocent end to 19 at the guilty"]
+    known_push: Annotated[I32, squashed(4), "the net push of the bribes that one has seen"]
+    pile: Annotated[I32, _MANY, "bills in the corruption pile"]
+    bill_deck: Annotated[I32, over(BILLS), "bills in the draw pile"]
+    takings: Annotated[I32, _FEW, "bills in the collector's hand"]
+    first_moved: Annotated[I32, "1 if the first-player card has changed hands this month"]
+    powers_stopped: Annotated[I32, "1 while an investigation stops all powers"]
+    bills_seized: Annotated[I32, "1 while an investigation empties the banks"]
+    investigations_left: Annotated[I32, over(INVESTIGATIONS), "in the street deck"]
     hand: Annotated[
         Array,
-        F32,
+        I32,
         HELD_KINDS,
-        "own shame, hit, burglary, takeover, intimidation, bodyguard, anger, snitch; squashed",
+        squashed(1),
+        "own shame, hit, burglary, takeover, intimidation, bodyguard, anger and snitch cards",
     ]
-    turfs: Annotated[Array, F32, TURFS, "1 for each free turf of one's own"]
-    busy: Annotated[Array, F32, WISEGUYS, "1 for each busy wiseguy, whoever's"]
-    power: Annotated[
-        Array, F32, FAMILIES + FAMILY_SIZE, "of the wiseguy in action or aimed at: group, then rank"
-    ]
-    payback: Annotated[Array, F32, ATTACKS, "1 for the payback being played"]
+    turfs: Annotated[Array, I32, TURFS, "1 for each free turf of one's own"]
+    busy: Annotated[Array, I32, WISEGUYS, "1 for each busy wiseguy, whoever's"]
+    power: Annotated[Array, I32, _POWER, "of the wiseguy in action or aimed at: group, then rank"]
+    payback: Annotated[Array, I32, ATTACKS, "1 for the payback being played"]
 
 
 class SeatSight(WordSight):
-    present: Annotated[F32, "1 if somebody sits here"]
-    to_act: Annotated[F32, "1 if it is to decide"]
-    on_turn: Annotated[F32, "1 if the turn in this phase is its own, -1 if it has had it"]
-    first: Annotated[F32, "1 if it holds the first-player card"]
-    target: Annotated[F32, "1 if its share is being paid, or a payback is aimed at it"]
-    respect: Annotated[F32, "squashed (4 gives 0.5)"]
-    lead: Annotated[F32, "its respect less the best other's, squashed"]
-    title: Annotated[F32, "1 for the Underboss, 2/3 for the Consigliere, 1/3 for the First Capo"]
-    bills: Annotated[F32, "in its bank, squashed"]
-    known_money: Annotated[F32, "what one knows to be in its bank, squashed ($40k gives 0.5)"]
-    vendettas: Annotated[F32, "cards in its hand, squashed"]
-    team: Annotated[F32, "its wiseguys and turfs, squashed"]
-    free: Annotated[F32, "its free wiseguys, squashed"]
-    owed: Annotated[F32, "bills due to it from the collection in progress, squashed"]
-    bids: Annotated[F32, "bids that it made in this Meeting / 4"]
-    staked: Annotated[F32, "bills in its sealed bids, squashed"]
-    bribes_now: Annotated[F32, "bills that it put face down on the pile this month, squashed"]
-    bribes: Annotated[F32, "the same since the last count"]
-    wronged_me: Annotated[F32, "bills withheld from and paybacks aimed at the observer, squashed"]
-    wronged_by_me: Annotated[F32, "the same, by the observer"]
+    present: Annotated[I32, "1 if somebody sits here"]
+    to_act: Annotated[I32, "1 if it is to decide"]
+    on_turn: Annotated[I32, "1 if the turn in this phase is its own, -1 if it has had it"]
+    first: Annotated[I32, "1 if it holds the first-player card"]
+    target: Annotated[I32, "1 if its share is being paid, or a payback is aimed at it"]
+    respect: Annotated[I32, squashed(4), "its respect"]
+    lead: Annotated[I32, _FEW, "its respect less the best other's"]
+    title: Annotated[I32, over(TITLES), "3 for the Underboss, down to 0 for none"]
+    bills: Annotated[I32, _MANY, "bills in its bank"]
+    known_money: Annotated[I32, _MONEY, "$k that one knows to be in its bank"]
+    vendettas: Annotated[I32, _FEW, "cards in its hand"]
+    team: Annotated[I32, _MANY, "its wiseguys and turfs"]
+    free: Annotated[I32, _FEW, "its free wiseguys"]
+    owed: Annotated[I32, _FEW, "bills due to it from the collection in progress"]
+    bids: Annotated[I32, over(SPACES), "bids that it made in this Meeting"]
+    staked: Annotated[I32, _FEW, "bills in its sealed bids"]
+    bribes_now: Annotated[I32, _FEW, "bills that it put face down on the pile this month"]
+    bribes: Annotated[I32, _FEW, "the same since the last count"]
+    wronged_me: Annotated[I32, _FEW, "bills withheld from and paybacks aimed at the observer"]
+    wronged_by_me: Annotated[I32, _FEW, "the same, by the observer"]
     promised: Annotated[
         Array,
-        F32,
+        I32,
         PLAIN_PROMISES,
-        "share, title, peace, bribe, acquittal: 0.5 if promised to the observer, -1 if by the "
-        "observer, -0.5 if both",
+        over(2),
+        "share, title, peace, bribe, acquittal: 1 if promised to the observer, less 2 if by it",
     ]
-    crew: Annotated[Array, F32, WISEGUYS, "1 for each of its wiseguys"]
+    crew: Annotated[Array, I32, WISEGUYS, "1 for each of its wiseguys"]
 
 
 class SpaceSight(Record):
-    sort: Annotated[Array, F32, 5, "1 at: wiseguy, turf, respect card, investigation, Underboss"]
-    respect: Annotated[F32, "squashed"]
-    power: Annotated[Array, F32, FAMILIES + FAMILY_SIZE, "a wiseguy's: its group, then its rank"]
-    businesses: Annotated[Array, F32, BUSINESSES, "that a turf has, or an investigation stops"]
-    price: Annotated[F32, "the bribe that ends an investigation, squashed ($40k gives 0.5)"]
-    probe: Annotated[F32, "1 if it stops powers, -1 if it seizes bills"]
-    current: Annotated[F32, "1 if one's bid in progress, or the auction, is for this space"]
-    own_bid: Annotated[F32, "one's sealed bid here, squashed ($40k gives 0.5)"]
-    rival_bills: Annotated[F32, "bills in rivals' bids here, once that is open, squashed"]
-    own_word: Annotated[F32, "0.5 if one has promised to bid here, -1 if not to, -0.5 if both"]
-    rivals_in: Annotated[F32, "rivals who have promised anybody to bid here / 4"]
-    rivals_out: Annotated[F32, "rivals who have promised anybody not to / 4"]
+    sort: Annotated[Array, I32, 5, "1 at: wiseguy, turf, respect card, investigation, Underboss"]
+    respect: Annotated[I32, _FEW, "the card's respect"]
+    power: Annotated[Array, I32, _POWER, "a wiseguy's: its group, then its rank"]
+    businesses: Annotated[Array, I32, BUSINESSES, "that a turf has, or an investigation stops"]
+    price: Annotated[I32, _MONEY, "$k that end an investigation"]
+    probe: Annotated[I32, "1 if it stops powers, -1 if it seizes bills"]
+    current: Annotated[I32, "1 if one's bid in progress, or the auction, is for this space"]
+    own_bid: Annotated[I32, _MONEY, "$k in one's sealed bid here"]
+    rival_bills: Annotated[I32, _FEW, "bills in rivals' bids here, once that is open"]
+    own_word: Annotated[I32, over(2), "1 if one has promised to bid here, less 2 if not to"]
+    rivals_in: Annotated[I32, over(SEATS - 1), "rivals who have promised anybody to bid here"]
+    rivals_out: Annotated[I32, over(SEATS - 1), "rivals who have promised anybody not to"]
     offered: Annotated[
-        Array, F32, 2, "in the offer, on own and other side: 1 for bidding here, -1 for staying out"
+        Array, I32, 2, "in the offer, on own and other side: 1 for bidding here, -1 for staying out"
     ]
 
 
 class BusinessSight(Record):
-    stopped: Annotated[F32, "1 if an investigation stops it"]
-    used: Annotated[F32, "1 if the seat on turn has used it up"]
-    current: Annotated[F32, "1 if it is being collected"]
-    turfs: Annotated[Array, F32, SEATS, "each seat's turfs in it, squashed"]
+    stopped: Annotated[I32, "1 if an investigation stops it"]
+    used: Annotated[I32, "1 if the seat on turn has used it up"]
+    current: Annotated[I32, "1 if it is being collected"]
+    turfs: Annotated[Array, I32, SEATS, _FEW, "each seat's turfs in it"]
 
 
 class BillSight(Record):
-    worth: Annotated[F32, "squashed ($40k gives 0.5)"]
-    push: Annotated[F32, "on the verdict, squashed; negative is toward innocent"]
-    bank: Annotated[F32, "how many are in one's own bank, squashed"]
-    in_hand: Annotated[F32, "in one's takings, or in the bid being made or taken back, squashed"]
-    unseen: Annotated[F32, "that could be in the draw pile, squashed"]
+    worth: Annotated[I32, _MONEY, "in $k"]
+    push: Annotated[I32, _FEW, "on the verdict; negative is toward innocent"]
+    bank: Annotated[I32, _FEW, "how many are in one's own bank"]
+    in_hand: Annotated[I32, _FEW, "in one's takings, or in the bid being made or taken back"]
+    unseen: Annotated[I32, _MANY, "that could be in the draw pile"]
 
 
 class Observation(Record):

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.layout import squash
 from mobzoo.core.memory import count_bits, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, choices_in
@@ -16,7 +15,6 @@ from mobzoo.games.nostra_city.cards import (
     ALL_INVESTIGATIONS,
     ALL_WISEGUYS,
     BILL_KINDS,
-    BILLS,
     BUSINESSES,
     CARDS,
     FAMILIES,
@@ -25,7 +23,6 @@ from mobzoo.games.nostra_city.cards import (
     FIRST_LUXURY,
     FIRST_TURF,
     HELD_KINDS,
-    INVESTIGATIONS,
     NO_CARD,
     UNDERBOSS,
     Power,
@@ -48,7 +45,6 @@ from mobzoo.games.nostra_city.state import (
     DISCARDS,
     FACE_UP,
     PILE,
-    SEATS,
     SPACES,
     STAKES,
     TAKINGS,
@@ -61,15 +57,10 @@ from mobzoo.games.nostra_city.table import is_investigation, money
 from mobzoo.games.nostra_city.trial import open_push
 from mobzoo.games.nostra_city.verdict import team_size
 
-_MONEY = 40
-# Looking a count up is several times faster than dividing.
-_FEW = np.array([squash(count, 2) for count in range(128)], np.float32)
-_MANY = np.array([squash(count, 6) for count in range(128)], np.float32)
 _SORT = np.searchsorted(
     [FIRST_TURF, FIRST_LUXURY, FIRST_INVESTIGATION, UNDERBOSS], range(CARDS), "right"
 )
-_TITLE = np.array([0, 1, 2 / 3, 0, 1 / 3], np.float32)  # by the bit of the title held
-_PROMISED = np.array([0, 0.5, -1, -0.5], np.float32)
+_TITLE = np.array([0, 3, 2, 0, 1])  # by the bit of the title held
 # A set of spaces with a byte for each, so that adding sets counts all four at once.
 _BYTES = np.array(
     [sum((bits >> at & 1) << 8 * at for at in range(SPACES)) for bits in range(1 << SPACES)]
@@ -95,10 +86,10 @@ def observe(state: State, seat: int, out: Observation) -> None:
         observe_word(state, seat, other, sight)
         observe_seat(state, seat, other, sight)
         respect = state.seats[other].respect
-        sight.lead = squash(respect - (second if respect == best else best), 2)
-        sight.known_money = squash(worth_of(state, state.bills.maybe[seat, other] & sure), _MONEY)
+        sight.lead = respect - (second if respect == best else best)
+        sight.known_money = worth_of(state, state.bills.maybe[seat, other] & sure)
         for business in range(BUSINESSES):
-            out.businesses[business].turfs[steps] = _FEW[stake_in(state, other, business)]
+            out.businesses[business].turfs[steps] = stake_in(state, other, business)
     observe_roles(state, seat, out)
     for space in range(SPACES):
         if state.street[space] != NO_CARD:
@@ -160,12 +151,12 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
     out.phase[state.phase] = 1
     if state.step != Step.NONE:
         out.step[state.step - 1] = 1
-    out.sit_downs = (state.talk_before_business + state.talk_before_meeting) / 2
-    out.verdict = (2 * state.verdict - TRACK - 1) / (TRACK - 1)
-    out.known_push = squash(known_push(state, seat), 4)
-    out.pile = _MANY[state.bills.total[PILE] + state.bills.total[FACE_UP]]
-    out.bill_deck = state.bills.total[DECK] * (1 / BILLS)
-    out.takings = _FEW[state.bills.total[TAKINGS]]
+    out.sit_downs = state.talk_before_business + state.talk_before_meeting
+    out.verdict = 2 * state.verdict - TRACK - 1
+    out.known_push = known_push(state, seat)
+    out.pile = state.bills.total[PILE] + state.bills.total[FACE_UP]
+    out.bill_deck = state.bills.total[DECK]
+    out.takings = state.bills.total[TAKINGS]
     out.first_moved = state.first_moved
     out.powers_stopped = state.powers_stopped
     out.bills_seized = state.bills_seized
@@ -174,9 +165,9 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
         drawn |= state.seats[other].cards
     for space in range(SPACES):
         drawn |= 1 << max(state.street[space], 0)
-    out.investigations_left = count_bits(ALL_INVESTIGATIONS & ~drawn) * (1 / INVESTIGATIONS)
+    out.investigations_left = count_bits(ALL_INVESTIGATIONS & ~drawn)
     for kind in range(HELD_KINDS):
-        out.hand[kind] = _FEW[2 * state.vendettas.count[seat, kind]]
+        out.hand[kind] = state.vendettas.count[seat, kind]
     show_cards((state.seats[seat].cards & ~state.busy) >> FIRST_TURF, out.turfs)
     show_cards(state.busy, out.busy)
     wiseguy = max(state.wiseguy, state.mark)
@@ -190,25 +181,25 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
 def observe_seat(state: State, seat: int, other: int, out: SeatSight) -> None:
     me, player = state.seats[seat], state.seats[other]
     out.present = 1
-    out.respect = squash(player.respect, 4)
+    out.respect = player.respect
     out.title = _TITLE[player.cards >> UNDERBOSS]
-    out.bills = _MANY[state.bills.total[other]]
-    out.vendettas = _FEW[state.vendettas.total[other]]
-    out.team = _MANY[team_size(state, other)]
-    out.free = _FEW[count_bits(player.cards & ALL_WISEGUYS & ~state.busy)]
-    out.owed = _FEW[player.owed]
-    out.bids = player.bid_count * (1 / SPACES)
-    out.staked = _FEW[state.bills.total[STAKES + other]]
-    out.bribes_now = _FEW[player.bribes[state.month]]
+    out.bills = state.bills.total[other]
+    out.vendettas = state.vendettas.total[other]
+    out.team = team_size(state, other)
+    out.free = count_bits(player.cards & ALL_WISEGUYS & ~state.busy)
+    out.owed = player.owed
+    out.bids = player.bid_count
+    out.staked = state.bills.total[STAKES + other]
+    out.bribes_now = player.bribes[state.month]
     since = APRIL if state.month >= APRIL else 0
     bribes = player.bribes[since] + player.bribes[since + 1] + player.bribes[since + 2]
-    out.bribes = _FEW[min(bribes, len(_FEW) - 1)]
-    out.wronged_me = _FEW[min(player.shorted[seat] + player.attacked[seat], len(_FEW) - 1)]
-    out.wronged_by_me = _FEW[min(me.shorted[other] + me.attacked[other], len(_FEW) - 1)]
+    out.bribes = bribes
+    out.wronged_me = player.shorted[seat] + player.attacked[seat]
+    out.wronged_by_me = me.shorted[other] + me.attacked[other]
     to_me, by_me = state.talk.words[other].pending[seat], state.talk.words[seat].pending[other]
     for index in range(PLAIN_PROMISES):
         kind = Promise.SHARE + index
-        out.promised[index] = _PROMISED[2 * choices_in(by_me, kind) + choices_in(to_me, kind)]
+        out.promised[index] = choices_in(to_me, kind) - 2 * choices_in(by_me, kind)
     show_cards(player.cards, out.crew)
 
 
@@ -227,14 +218,14 @@ def observe_roles(state: State, seat: int, out: Observation) -> None:
 @rule
 def observe_card(state: State, card: int, out: SpaceSight) -> None:
     out.sort[_SORT[card]] = 1
-    out.respect = squash(state.box.respect[card], 2)
+    out.respect = state.box.respect[card]
     for business in range(BUSINESSES):
         out.businesses[business] = state.box.businesses[card] >> business & 1
     if card < FIRST_TURF:
         show_power(state, card, out.power)
     elif is_investigation(card):
         probe = state.box.effect[card]
-        out.price = squash(state.box.amount[card], _MONEY)
+        out.price = state.box.amount[card]
         out.probe = int(probe == Probe.STOPS_POWERS) - int(probe == Probe.SEIZES_BILLS)
 
 
@@ -248,7 +239,7 @@ def is_bidding(state: State, seat: int) -> bool:
 def observe_bids(state: State, seat: int, out: Observation) -> None:
     for index in range(state.seats[seat].bid_count):
         bid = state.seats[seat].bids[index]
-        out.street[bid.space].own_bid = squash(money(state, bid.bills), _MONEY)
+        out.street[bid.space].own_bid = money(state, bid.bills)
     if is_bidding(state, seat):
         out.street[latest_bid(state, seat).space].current = 1
     if state.phase != Phase.AUCTIONS:
@@ -260,7 +251,7 @@ def observe_bids(state: State, seat: int, out: Observation) -> None:
             for index in range(state.seats[other].bid_count if other != seat else 0):
                 bid = state.seats[other].bids[index]
                 bills += bid.total if bid.space == space else 0
-        out.street[space].rival_bills = _FEW[bills]
+        out.street[space].rival_bills = bills
 
 
 @rule
@@ -276,9 +267,9 @@ def observe_bid_promises(state: State, seat: int, out: Observation) -> None:
     rivals_out -= _BYTES[own_out]
     for space in range(SPACES):
         sight = out.street[space]
-        sight.own_word = _PROMISED[2 * (own_out >> space & 1) + (own_in >> space & 1)]
-        sight.rivals_in = (rivals_in >> 8 * space & 0xFF) * (1 / (SEATS - 1))
-        sight.rivals_out = (rivals_out >> 8 * space & 0xFF) * (1 / (SEATS - 1))
+        sight.own_word = (own_in >> space & 1) - 2 * (own_out >> space & 1)
+        sight.rivals_in = rivals_in >> 8 * space & 0xFF
+        sight.rivals_out = rivals_out >> 8 * space & 0xFF
     if state.talk.stage > Stage.FLOOR:
         own = Side.ASK if seat == state.talk.partner else Side.GIVE
         for side in range(2):
@@ -303,10 +294,10 @@ def observe_bills(state: State, seat: int, out: Observation) -> None:
     bills = state.bills
     for kind in range(BILL_KINDS):
         sight = out.bills[kind]
-        sight.worth = squash(state.box.worth[kind], _MONEY)
-        sight.push = squash(state.box.push[kind], 2)
-        sight.bank = _FEW[bills.count[seat, kind]]
-        sight.unseen = _MANY[count_bits(bills.maybe[seat, DECK] & bills.of_kind[kind])]
+        sight.worth = state.box.worth[kind]
+        sight.push = state.box.push[kind]
+        sight.bank = bills.count[seat, kind]
+        sight.unseen = count_bits(bills.maybe[seat, DECK] & bills.of_kind[kind])
     if state.seat != seat:
         return
     if state.step == Step.SHARE:
@@ -320,4 +311,4 @@ def observe_bills(state: State, seat: int, out: Observation) -> None:
 @rule
 def show_in_hand(counts: Array, out: Observation) -> None:
     for kind in range(BILL_KINDS):
-        out.bills[kind].in_hand = _FEW[counts[kind]]
+        out.bills[kind].in_hand = counts[kind]

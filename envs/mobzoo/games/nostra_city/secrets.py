@@ -1,6 +1,6 @@
 """Hiding what a seat can't know, and making it up again."""
 
-from mobzoo.core.chance import below, forget_order, fork, shuffle
+from mobzoo.core.chance import below, fork, shuffle
 from mobzoo.core.compiler import Code, rule
 from mobzoo.core.layout import squash
 from mobzoo.core.memory import clear, count_bits, lowest_bit, scratch_ints
@@ -39,8 +39,19 @@ def bills_in_sight(state: State, seat: int) -> int:
 
 
 @rule
+def sort_street_deck(state: State) -> None:
+    """As `forget_order`, but much quicker for cards that all differ."""
+    cards = 0
+    for place in range(state.deck_size):
+        cards |= 1 << state.deck[place]
+    for place in range(state.deck_size):
+        state.deck[place] = lowest_bit(cards)
+        cards &= cards - 1
+
+
+@rule
 def redact(state: State, seat: int) -> None:
-    forget_order(state.deck, 0, state.deck_size)
+    sort_street_deck(state)
     hide(state, state.bills, seat, bills_in_sight(state, seat))
     hide(state, state.vendettas, seat, 1 << seat | 1 << DISCARDS | 1 << FACE_UP)
     for other in range(state.players):
