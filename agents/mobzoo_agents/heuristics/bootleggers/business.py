@@ -1,15 +1,26 @@
 """What the lasting things are worth, in $G: stills, trucks and influence."""
 
+import math
+
 from mobzoo.core.compiler import Code, rule
 from mobzoo.core.memory import scratch_floats, scratch_ints
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY
-from mobzoo.games.bootleggers.state import FORTUNE, O_MALLEYS, SEATS, Phase, State
+from mobzoo.games.bootleggers.state import (
+    FORTUNE,
+    MARKERS,
+    O_MALLEYS,
+    SEATS,
+    SPEAKEASIES,
+    Phase,
+    State,
+)
 
 A_DIE = 3.5
 A_CRATE = 1.8  # what one more shipped crate tends to fetch
 WAIT_A_MARKER = 0.7  # rounds until somebody adds a marker that a speakeasy lacks
 ROOM_TO_GROW = 2.0  # crates that a mob will soon add to its production and to its trucks
+LIKELY_TO_OPEN = tuple(0.85**missing for missing in range(MARKERS + 1))
 
 
 class Style(Code):
@@ -50,7 +61,7 @@ def production(state: State, seat: int) -> float:
 @rule
 def shipped(made: float, room: float) -> float:
     """The mean of the lesser of a dice roll and the room for it."""
-    return (made + room - ((made - room) ** 2 + 1.5 * made) ** 0.5) / 2
+    return (made + room - math.sqrt((made - room) * (made - room) + 1.5 * made)) / 2
 
 
 @rule
@@ -78,14 +89,17 @@ def truck_worth(state: State, seat: int, size: int, count: int = 1) -> float:
 
 
 @rule
-def fill_supplies(state: State, supplies: Array) -> None:
-    for seat in range(state.players):
-        supplies[seat] = shipped(production(state, seat) + 1, float(state.mobs[seat].fleet) + 1)
+def survey(state: State, seat: int, supplies: Array, weights: Array) -> None:
+    for other in range(state.players):
+        supplies[other] = shipped(production(state, other) + 1, state.mobs[other].fleet + 1.0)
+        weights[other] = weight(state, seat, other)
 
 
 @rule
-def stakes_worth(state: State, seat: int, place: int, markers: Array, supplies: Array) -> float:
-    """What these markers at a speakeasy bring `seat` for the rest of the game, rivals counted."""
+def stakes_worth(
+    state: State, place: int, markers: Array, supplies: Array, weights: Array, rounds: float
+) -> float:
+    """What these markers at a speakeasy bring in the rounds left, weighed seat by seat."""
     bar = state.speakeasies[place]
     total, most, level, present, offered = 0, 0, 0, 0, 0.0
     for other in range(state.players):
@@ -95,7 +109,7 @@ def stakes_worth(state: State, seat: int, place: int, markers: Array, supplies: 
         most = max(most, markers[other])
         offered += supplies[other] * (0.9 if markers[other] else 0.3)
     missing = max(bar.shaded - total, 0)
-    rounds = (rounds_left(state) - WAIT_A_MARKER * missing) * 0.85**missing
+    rounds = (rounds - WAIT_A_MARKER * missing) * LIKELY_TO_OPEN[missing]
     if total == 0 or rounds <= 0:
         return 0.0
     demand = bar.dice * (A_DIE + bar.improvements) * 0.9
@@ -111,7 +125,7 @@ def stakes_worth(state: State, seat: int, place: int, markers: Array, supplies: 
             share = markers[other] / max(total + 1, bar.shaded + 1)
             grip = 0.4 * control * (1 - missing / bar.shaded) + share * share + 0.2 * share
             income = premium * sold * 0.7 + bar.margin * min(demand, offered) * grip
-            worth += weight(state, seat, other) * income
+            worth += weights[other] * income
     return rounds * worth
 
 
@@ -120,32 +134,40 @@ def markers_worth(
     state: State, seat: int, place: int, gainer: int, gained: int, loser: int = NOBODY
 ) -> float:
     """What it is worth to `seat` that `gainer` has more markers there, and `loser` one fewer."""
-    markers, supplies = scratch_ints(SEATS), scratch_floats(SEATS)
-    fill_supplies(state, supplies)
+    markers, supplies, weights = scratch_ints(SEATS), scratch_floats(SEATS), scratch_floats(SEATS)
+    survey(state, seat, supplies, weights)
     for other in range(state.players):
         markers[other] = state.speakeasies[place].markers[other]
-    before = stakes_worth(state, seat, place, markers, supplies)
+    before = stakes_worth(state, place, markers, supplies, weights, rounds_left(state))
     markers[gainer] += gained
     if loser != NOBODY:
         markers[loser] -= 1
-    return stakes_worth(state, seat, place, markers, supplies) - before
+    return stakes_worth(state, place, markers, supplies, weights, rounds_left(state)) - before
 
 
 @rule
-def placement_worth(state: State, seat: int, place: int, held: int) -> float:
-    """Of a marker there, as the first of however many of `held` do best."""
-    bar = state.speakeasies[place]
-    best = -1000.0
-    for count in range(1, min(held, bar.circles - bar.total, 4) + 1):
-        best = max(best, markers_worth(state, seat, place, seat, count) / count)
-    return best
+def rate_placements(state: State, seat: int, held: int, out: Array) -> None:
+    """The worth of a marker at each speakeasy, as the first of however many of `held` do best."""
+    markers, supplies, weights = scratch_ints(SEATS), scratch_floats(SEATS), scratch_floats(SEATS)
+    survey(state, seat, supplies, weights)
+    rounds = rounds_left(state)
+    for place in range(O_MALLEYS + 1, state.speakeasy_count):
+        bar = state.speakeasies[place]
+        for other in range(state.players):
+            markers[other] = bar.markers[other]
+        before = stakes_worth(state, place, markers, supplies, weights, rounds)
+        for count in range(1, min(held, bar.circles - bar.total, 4) + 1):
+            markers[seat] += 1
+            gain = (stakes_worth(state, place, markers, supplies, weights, rounds) - before) / count
+            out[place] = gain if count == 1 else max(out[place], gain)
 
 
 @rule
 def influence_worth(state: State, seat: int, count: int) -> float:
-    best = 0.0
-    for place in range(1, state.speakeasy_count):
-        best = max(best, placement_worth(state, seat, place, count + state.mobs[seat].markers))
+    worths, best = scratch_floats(SPEAKEASIES), 0.0
+    rate_placements(state, seat, count + state.mobs[seat].markers, worths)
+    for place in range(SPEAKEASIES):
+        best = max(best, worths[place])
     return min(count, state.mobs[seat].supply) * best
 
 

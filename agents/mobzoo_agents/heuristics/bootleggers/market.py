@@ -1,5 +1,7 @@
 """What this round's crates will fetch, and where."""
 
+import math
+
 import numpy as np
 
 from mobzoo.core.compiler import rule
@@ -72,7 +74,7 @@ def chance_to_sell(state: State, seat: int, place: int, dock: int) -> float:
     if bar.boss == NOBODY:
         return 0.0
     if promised(state, bar.boss, seat, Deal.PUBLIC_DOCK, place):
-        return trust(state, seat, bar.boss) ** 0.5
+        return math.sqrt(trust(state, seat, bar.boss))
     return ADMITTED * bar.controlled
 
 

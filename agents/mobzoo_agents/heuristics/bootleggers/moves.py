@@ -1,7 +1,7 @@
 """The heuristic's answer to each question that the game asks."""
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.memory import count_bits
+from mobzoo.core.memory import count_bits, scratch_floats
 from mobzoo.core.negotiation.ledger import all_promised, promise_bit, promised
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, steps_to
@@ -30,7 +30,15 @@ from mobzoo.games.bootleggers.mobs import stills_with_room, thugs_held
 from mobzoo.games.bootleggers.promises import debt_due
 from mobzoo.games.bootleggers.sales import margin_at, price_for
 from mobzoo.games.bootleggers.shipping import nth_truck
-from mobzoo.games.bootleggers.state import DICE_A_STILL, REMOTE_STILLS, SEATS, Ask, Phase, State
+from mobzoo.games.bootleggers.state import (
+    DICE_A_STILL,
+    REMOTE_STILLS,
+    SEATS,
+    SPEAKEASIES,
+    Ask,
+    Phase,
+    State,
+)
 from mobzoo.games.bootleggers.targets import AIMS, Aim, playable
 from mobzoo.games.bootleggers.thugs import vigorish_due
 from mobzoo.games.bootleggers.windows import next_targets
@@ -40,8 +48,8 @@ from mobzoo_agents.heuristics.bootleggers.business import (
     die_worth,
     improvement_worth,
     influence_worth,
-    placement_worth,
     production,
+    rate_placements,
     rivalry,
     rounds_left,
     truck_worth,
@@ -114,11 +122,13 @@ def word_worth(state: State, style: int, to_do: int, not_to: int, place: int) ->
 
 @rule
 def place_marker(state: State, mask: Array, style: int) -> int:
-    best, most = PASS, 0.0
+    best, most, worths = PASS, 0.0, scratch_floats(SPEAKEASIES)
+    rate_placements(state, state.seat, state.mobs[state.seat].markers, worths)
     for place in range(state.speakeasy_count):
         if mask[PLACE + place]:
-            worth = placement_worth(state, state.seat, place, state.mobs[state.seat].markers)
-            worth += word_worth(state, style, Deal.INFLUENCE, Deal.NO_INFLUENCE, place)
+            worth = worths[place] + word_worth(
+                state, style, Deal.INFLUENCE, Deal.NO_INFLUENCE, place
+            )
             if worth > most:
                 best, most = PLACE + place, worth
     return best
@@ -140,7 +150,7 @@ def use_window(state: State, mask: Array, style: int) -> int:
                 worth = improvement_worth(state, seat, place)
                 if worth > most:
                     best, most = IMPROVE + place, worth
-        return place_marker(state, mask, style) if best == PASS else best
+        return place_marker(state, mask, style) if best == PASS and state.free_influence else best
     return PASS
 
 
