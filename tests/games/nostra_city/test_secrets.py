@@ -6,9 +6,13 @@ import numpy as np
 import pytest
 
 import mobzoo
+from mobzoo.core.compiler import kernel
 from mobzoo.core.events import EVERYBODY, decode
+from mobzoo.core.memory import record_at
 from mobzoo.games.nostra_city.cards import Vendetta
-from mobzoo.games.nostra_city.state import DECK, DISCARDS, PILE, Phase
+from mobzoo.games.nostra_city.packs import fits
+from mobzoo.games.nostra_city.state import DECK, DISCARDS, PILE, Phase, State
+from mobzoo.testing.positions import resampled
 from tests.games.nostra_city.table import (
     BILLS,
     asked,
@@ -228,3 +232,36 @@ def test_in_a_sample_whoever_put_a_guilty_bill_on_the_pile_is_the_one_who_betray
         assert state.seats[1].treachery[0] == state.bills.count[PILE, BILLS.index("10g")]
         betrayals.add(state.seats[1].treachery[0])
     assert betrayals == {0, 1}
+
+
+@kernel
+def misled_witnesses(records):
+    misled = 0
+    for row in range(len(records)):
+        state = record_at(State, records, row)
+        for witness in range(state.players + 1):
+            misled += not (fits(state.bills, witness) and fits(state.vendettas, witness))
+    return misled
+
+
+@pytest.mark.parametrize("players", [3, 5])
+def test_what_each_seat_remembers_fits_the_cards_in_true_and_sampled_worlds(players):
+    batch = mobzoo.batch("nostra_city", 128, players, seed=0, negotiation="off")
+    batch.reset()
+    for turn in range(150):
+        for _ in range(2):
+            batch.step(batch.random_actions())
+        sampled = resampled(batch.setup, batch._records, turn % players)
+        assert misled_witnesses(batch._records) == misled_witnesses(sampled) == 0
+        for row in range(0, 128, 4):
+            truth, world = State(batch._records[row]), State(sampled[row])
+            assert np.array_equal(truth.bills.maybe[players], world.bills.maybe[players])
+
+
+def test_swapping_a_known_bill_misleads_those_who_knew_it():
+    env = position(banks={0: "50i"})
+    count = env._state.bills.count
+    for place, change in ((0, 1), (DECK, -1)):
+        count[place, BILLS.index("50g")] += change
+        count[place, BILLS.index("50i")] -= change
+    assert misled_witnesses(env._batch._records) == 1

@@ -14,6 +14,7 @@ from mobzoo.games.nostra_city.state import BILL_PLACES, DECK, Bills, State, Vend
 
 Pack = Bills | Vendettas
 UNSEEN = 0
+_ATTEMPTS = 1000
 
 
 def fill(state: State, pack: Pack, counts: list[int]) -> None:
@@ -128,14 +129,47 @@ def hide(state: State, pack: Pack, seat: int, in_sight: int) -> None:
 
 @rule
 def redeal(state: State, pack: Pack, seat: int, key: int) -> None:
-    """Put each of the seat's tokens in a place where it may be, so that all places are full.
+    """Deal the cards anew, to fit what the seat knows and also what an onlooker does.
 
-    The rivals then know what an onlooker does, until they `look` at their own cards.
+    The second doesn't follow from the first, since `_single_out` can lose a little. The rivals
+    then know what the onlooker does, until they `look` at their own cards.
     """
-    maybe, tokens = pack.maybe[seat], 0
-    placed = scratch_ints(BILL_PLACES)
+    onlooker, attempts = state.players, 0
+    while attempts < _ATTEMPTS:
+        _deal_tokens(pack, seat, fork(key, attempts))
+        if fits(pack, onlooker):
+            break
+        attempts += 1
+    if attempts == _ATTEMPTS:  # rather than hang, let the onlooker know what the seat does
+        copy(pack.maybe[onlooker], pack.maybe[seat])
+    for witness in range(state.players):
+        if witness != seat:
+            copy(pack.maybe[witness], pack.maybe[onlooker])
+
+
+@rule
+def fits(pack: Pack, witness: int) -> bool:
+    """Whether the witness's tokens can be matched, one for one, with the cards as they lie."""
     for kind in range(len(pack.of_kind)):
-        tokens |= pack.of_kind[kind]
+        placed, room = scratch_ints(BILL_PLACES), scratch_ints(BILL_PLACES)
+        for place in range(len(pack.total)):
+            room[place] = pack.count[place, kind]
+        tokens = pack.of_kind[kind]
+        while tokens:
+            if not _make_room(pack.maybe[witness], placed, room, tokens & -tokens, 0):
+                return False
+            tokens &= tokens - 1
+    return True
+
+
+@rule
+def _deal_tokens(pack: Pack, seat: int, key: int) -> None:
+    """Put each of the seat's tokens in a place where it may be, so that all places are full."""
+    maybe, tokens = pack.maybe[seat], 0
+    placed, room = scratch_ints(BILL_PLACES), scratch_ints(BILL_PLACES)
+    for place in range(len(pack.total)):
+        tokens |= maybe[place]
+        room[place] = pack.total[place]
     # The best-known go first, or cards that could be anywhere would crowd them.
     sure = tokens & ~unsure(pack, seat)
     for group in (sure, tokens & ~sure & ~maybe[DECK], ~sure & maybe[DECK]):
@@ -143,13 +177,10 @@ def redeal(state: State, pack: Pack, seat: int, key: int) -> None:
         while waiting:
             token = _any_token(waiting, fork(key, waiting))
             waiting &= ~token
-            _find_room(pack, maybe, placed, token, fork(key, ~token))
+            _find_room(maybe, placed, room, token, fork(key, ~token))
     for place in range(len(pack.total)):
         for kind in range(len(pack.of_kind)):
             pack.count[place, kind] = count_bits(placed[place] & pack.of_kind[kind])
-    for witness in range(state.players):
-        if witness != seat:
-            copy(pack.maybe[witness], pack.maybe[state.players])
 
 
 @rule
@@ -160,42 +191,47 @@ def _any_token(tokens: int, key: int) -> int:
 
 
 @rule
-def _find_room(pack: Pack, maybe: Array, placed: Array, token: int, key: int) -> None:
-    room, vacancies = scratch_ints(BILL_PLACES), 0
-    for place in range(len(pack.total)):
-        if maybe[place] & token:
-            room[place] = pack.total[place] - count_bits(placed[place])
-            vacancies += room[place]
+def _find_room(maybe: Array, placed: Array, room: Array, token: int, key: int) -> None:
+    """The true deal shows that there is room, if need be by shifting other tokens."""
+    vacant, vacancies = scratch_ints(BILL_PLACES), 0
+    for place in range(len(maybe)):
+        vacant[place] = room[place] if maybe[place] & token else 0
+        vacancies += vacant[place]
     if vacancies:
-        placed[nth_kind(room, below(key, vacancies))] |= token
+        place = nth_kind(vacant, below(key, vacancies))
+        placed[place] |= token
+        room[place] -= 1
     else:
-        _make_room(pack, maybe, placed, token, key)
+        _make_room(maybe, placed, room, token, key)
 
 
 @rule
-def _make_room(pack: Pack, maybe: Array, placed: Array, token: int, key: int) -> None:
-    """Shift a chain of placed tokens to let one more in. The true deal shows that one exists."""
+def _make_room(maybe: Array, placed: Array, room: Array, token: int, key: int) -> bool:
+    """Place a token, shifting a chain of placed ones if need be, and say whether that worked."""
     came_from = scratch_ints(BILL_PLACES)
-    reached = 0
-    for place in range(len(pack.total)):
-        if maybe[place] & token:
-            reached |= 1 << place
-            came_from[place] = place
+    reached = vacant = 0
+    for place in range(len(maybe)):
+        reached |= int(maybe[place] & token != 0) << place
+        vacant |= int(room[place] > 0) << place
+        came_from[place] = place
     unexplored = reached
-    while unexplored:
+    while reached & vacant == 0:
+        if unexplored == 0:
+            return False
         place = lowest_bit(_any_token(unexplored, fork(key, unexplored)))
         unexplored &= ~(1 << place)
-        if count_bits(placed[place]) < pack.total[place]:
-            while came_from[place] != place:
-                source = came_from[place]
-                shifted = _any_token(placed[source] & maybe[place], fork(key, ~place))
-                placed[source] &= ~shifted
-                placed[place] |= shifted
-                place = source
-            placed[place] |= token
-            return
-        for onward in range(len(pack.total)):
+        for onward in range(len(maybe)):
             if reached >> onward & 1 == 0 and placed[place] & maybe[onward]:
                 reached |= 1 << onward
                 unexplored |= 1 << onward
                 came_from[onward] = place
+    place = lowest_bit(_any_token(reached & vacant, key))
+    room[place] -= 1
+    while came_from[place] != place:
+        source = came_from[place]
+        shifted = _any_token(placed[source] & maybe[place], fork(key, ~place))
+        placed[source] &= ~shifted
+        placed[place] |= shifted
+        place = source
+    placed[place] |= token
+    return True
