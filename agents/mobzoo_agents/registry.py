@@ -83,11 +83,12 @@ def _trained(
     path: Path,
     setup: Setup,
     seed: int | None,
-    temperature: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1,
+    temperature: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None,
 ) -> Agent:
     header, arrays = checkpoint.read(path, setup)
     from mobzoo_agents.trained import TrainedAgent, network_from
 
+    temperature = header.temperature if temperature is None else temperature
     return TrainedAgent(setup, seed, network_from(path, setup, header, arrays), temperature)
 
 

@@ -1,6 +1,7 @@
 """The agent that a checkpoint holds. Importing this loads torch."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -28,12 +29,24 @@ class TrainedAgent(Agent):
                 f"not {views.setup.players}"
             )
         logits = np.empty(views.action_mask.shape, np.float32)
-        for first in range(0, len(views), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            logits[rows] = predict(self._network, views.observation[rows], views.action_mask[rows])[
-                0
-            ]
+        # Torch's threads spin while they wait for each other, which crawls on a busy machine.
+        with torch_threads(1):
+            for first in range(0, len(views), _ROWS_AT_ONCE):
+                rows = slice(first, first + _ROWS_AT_ONCE)
+                logits[rows] = predict(
+                    self._network, views.observation[rows], views.action_mask[rows]
+                )[0]
         return sample(logits, views.action_mask, self.move_keys(views), self._temperature)[0]
+
+
+@contextmanager
+def torch_threads(threads: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 @torch.inference_mode()

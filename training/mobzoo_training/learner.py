@@ -38,6 +38,7 @@ class Learner:
         )
         self.snapshots: deque[Network] = deque(maxlen=settings.snapshots)
         self.counters = Counters()
+        self._temperature = settings.play_temperature
 
     def take_snapshot(self) -> None:
         self.snapshots.append(copy.deepcopy(self.network))
@@ -49,6 +50,7 @@ class Learner:
             layout=checkpoint.layout_hash(self._setup.game),
             width=self.network.width,
             context=self.network.context,
+            temperature=self._temperature,
             training=self.counters.model_dump(),
         )
         arrays = weights_of(self.network)

@@ -1,7 +1,6 @@
 """The training loop: gather a rollout, update the network, log, and now and then save."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from torch.utils.tensorboard import SummaryWriter
 from mobzoo import MobZooError, Setup
 from mobzoo_agents.checkpoint import AGENT_FILE
 from mobzoo_agents.heuristic import heuristic_of
+from mobzoo_agents.trained import torch_threads
 from mobzoo_training import ppo
 from mobzoo_training.learner import Counters, Learner
 from mobzoo_training.runs import LOGS, TRAINER, Plan, write_plan
@@ -39,7 +39,7 @@ def run(
     if plan.spent(learner.counters.samples, learner.counters.seconds) < 1:
         # A killed run may have logged more than it saved; TensorBoard hides those points.
         log = SummaryWriter(str(folder / LOGS), purge_step=learner.counters.samples + 1)
-        with log, _torch_threads(plan.settings.threads):
+        with log, torch_threads(plan.settings.threads):
             try:
                 _spend_budget(folder, setup, plan, learner, log, report)
             except KeyboardInterrupt:
@@ -117,13 +117,3 @@ def usable_device(name: str) -> torch.device:
             f"torch can't use the device {name!r}; the choices are: {choices}"
         ) from None
     return device
-
-
-@contextmanager
-def _torch_threads(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

@@ -51,6 +51,9 @@ class Settings(BaseModel):
     snapshots: int = _setting(8, 1, 100, "How many earlier networks are kept")
     snapshot_every: int = _setting(10, 1, 10**9, "Updates between snapshots")
 
+    play_temperature: float = _setting(
+        0.25, 0, 100, "The saved agent's temperature. Training itself samples at 1"
+    )
     checkpoint_seconds: float = _setting(15.0, 0, 10**9, "Time between checkpoints")
     threads: int = _setting(1, 1, 1024, "Torch's CPU threads")
 

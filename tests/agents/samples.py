@@ -1,0 +1,8 @@
+"""Files as format 1 wrote them. They must load for ever, so they are never made again."""
+
+from pathlib import Path
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+RUN = SAMPLES / "run-format-1"
+CHECKPOINT = RUN / "agent.safetensors"
+TOURNAMENT = SAMPLES / "tournament-format-1"
