@@ -19,6 +19,8 @@ from mobzoo.games.nostra_city.cards import (
     Power,
     Vendetta,
 )
+from mobzoo.games.nostra_city.layout import Observation
+from mobzoo.games.nostra_city.observation import observe
 from mobzoo.games.nostra_city.packs import move
 from mobzoo.games.nostra_city.rules import begin_phase, proceed
 from mobzoo.games.nostra_city.state import DECK, FACE_UP, PILE, Luck, Phase
@@ -92,7 +94,7 @@ def _lay_out_cards(state, cards, street, street_deck):
     for seat in range(state.players):
         held = [card(name) for name in cards.get(seat, ())]
         held += [plain.pop() for _ in range(3 - sum(at <= ANTHONY_GOTA for at in held))]
-        if not any(ANTHONY_GOTA < at <= ATLANTIC_CITY for at in held):
+        if not any(ANTHONY_GOTA < at < ATLANTIC_CITY for at in held):
             held.append(spare_turfs.pop(0))
         for at in held:
             gain(state, seat, at)
@@ -161,6 +163,13 @@ def play_first(env, start):
 
 def table(env, seat=None):
     return env.view(None if seat is None else f"player_{seat}").to_dict()
+
+
+def observed(env, seat):
+    """A seat's observation before its counts are scaled."""
+    sight = Observation(np.zeros(Observation.dtype.itemsize, np.uint8))
+    observe(env._state, seat, sight)
+    return sight
 
 
 def asked(env):

@@ -196,3 +196,17 @@ def test_atlantic_city_drawn_for_a_missed_title_is_a_card_from_the_meeting():
     play(env, "make player_2 Consigliere", "make player_3 First Capo")
     assert owner(env, "Atlantic City") == 1
     assert [event.values["of"] for event in events(env, "cheated")] == ["a title"]
+
+
+@pytest.mark.parametrize("wiseguy", ["Pino", "Lidia"])
+def test_a_lone_bid_that_falls_short_of_an_investigation_has_not_lost_to_anybody(wiseguy):
+    env = meeting({0: [wiseguy]}, "IRS", street_deck=["Racehorse"])
+    bid(env, 0, 1, "5", wiseguy)
+    finish_phase(env)
+    assert (bank(env, 0), owner(env, "Racehorse")) == ("10i 20i 50i", None)
+
+
+@pytest.mark.parametrize(("ours", "uses"), [("20i", 1), ("50i", 0), ("5", 0)])
+def test_ettores_power_is_announced_only_when_it_breaks_a_tie(ours, uses):
+    env = contest(meeting({0: ["Ettore"]}), ours, "20g", wiseguy="Ettore")
+    assert len(events(env, "power")) == uses

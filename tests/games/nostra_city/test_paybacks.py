@@ -2,6 +2,7 @@
 
 import pytest
 
+from mobzoo.games.nostra_city.cards import FIRST_TURF
 from mobzoo.games.nostra_city.state import Phase
 from mobzoo.games.nostra_city.table import lose
 from tests.games.nostra_city.table import (
@@ -10,6 +11,7 @@ from tests.games.nostra_city.table import (
     card,
     choices,
     is_busy,
+    observed,
     owner,
     play,
     position,
@@ -106,3 +108,17 @@ def test_there_are_windows_before_three_phases_and_before_the_final_count():
         play(env, "pass")
     phases = [f"paybacks before {phase}" for phase in ("business", "meeting", "trial")]
     assert windows == [(phase, seat) for phase in (*phases, "last paybacks") for seat in (0, 2)]
+
+
+def test_atlantic_city_does_not_expose_the_last_turf_that_can_collect():
+    env = window("takeover takeover", ["Bronx vice", "Atlantic City"])
+    play(env, "play Takeover on player_1")
+    assert (owner(env, "Bronx vice"), owner(env, "Atlantic City")) == (1, 0)
+    assert set(choices(env)) == {"pass"}
+
+
+def test_the_victim_observes_which_turf_is_aimed_at():
+    env = window("takeover", ["New Jersey", "Bronx vice"], victims_hand="bodyguard")
+    play(env, "play Takeover on player_1", "aim at New Jersey")
+    aimed = observed(env, 1).table.aimed_turf
+    assert list(aimed.nonzero()[0] + FIRST_TURF) == [card("New Jersey")]

@@ -25,9 +25,9 @@ from tests.games.nostra_city.table import (
 PARTNERS = {0: ["Bronx vice"], 1: ["Queens vice"], 2: ["Queens drugs"]}
 
 
-def promising(*terms, **options):
+def promising(*terms, cards=PARTNERS, **options):
     """Seat 0 gives seat 1 a promise at the month's first sit-down."""
-    env = position(Phase.TALK_BEFORE_BUSINESS, PARTNERS, negotiation="full", **options)
+    env = position(Phase.TALK_BEFORE_BUSINESS, cards, negotiation="full", **options)
     play(env, "make an offer to player_1", *(f"give a promise {term}" for term in terms))
     play(env, "send the offer", "accept")
     return env
@@ -79,6 +79,92 @@ def test_the_promise_of_full_shares(business, move, raid_at, verdict):
     assert verdicts(env) == [verdict]
 
 
+BRONX = {0: ["Bronx gambling", "Queens drugs"], 1: ["Bronx drugs"], 2: ["Bronx vice"]}
+
+
+@pytest.mark.parametrize("move", ["give $", "withhold"])
+@pytest.mark.parametrize("paid_before", [False, True])
+def test_a_raids_only_bill_is_due_to_whoever_was_promised_full_shares(paid_before, move):
+    env = promising("of full shares", cards=BRONX, raid_at=4 if paid_before else 2)
+    pass_until(env, (0, "collect"))
+    if paid_before:
+        collect(env, "drugs")
+        play_first(env, "give $")
+    collect(env, "the Bronx racket")
+    play(env, "withhold the rest from player_1")
+    play_first(env, move)
+    assert verdicts(env) == ["broken"]
+
+
+def test_after_an_excused_short_share_the_promise_is_void_though_another_was_paid():
+    env = promising("of full shares", cards=BRONX, raid_at=3)
+    pass_until(env, (0, "collect"))
+    collect(env, "drugs")
+    play_first(env, "give $")
+    collect(env, "the Bronx racket")
+    play(env, "withhold the rest from player_1", "withhold the rest from player_2")
+    finish_phase(env)
+    assert verdicts(env) == ["void"]
+
+
+def test_a_raids_only_bill_may_go_to_either_of_two_who_were_promised():
+    env = promising("of full shares", cards=BRONX, raid_at=2)
+    pass_until(env, (0, "talk"))
+    play(env, "make an offer to player_2", "give a promise of full shares")
+    play(env, "send the offer", "accept")
+    pass_until(env, (0, "collect"))
+    collect(env, "the Bronx racket")
+    play(env, "withhold the rest from player_1")
+    play_first(env, "give $")
+    finish_phase(env)
+    assert verdicts(env) == ["void", "kept"]
+
+
+BID_AND_BRIBE = ("to bid on a space", "to bid on space 2", "to bribe the jury")
+
+
+@pytest.mark.parametrize(
+    ("bills", "expected"), [("5", ["void", "void"]), ("5 5 5", ["broken", "broken"])]
+)
+def test_a_burglary_excuses_a_bid_and_a_bribe_only_if_it_leaves_too_little(bills, expected):
+    env = promising(*BID_AND_BRIBE, banks={0: bills}, hands={1: "burglary"})
+    pass_until(env, (1, "payback"))
+    play(env, "play Burglary on player_0")
+    end_month(env)
+    assert verdicts(env) == expected
+
+
+@pytest.mark.parametrize("payback", ["Hit", "Intimidation"])
+def test_losing_the_last_free_wiseguy_to_a_payback_excuses_a_bribe(payback):
+    cards = {**PARTNERS, 0: ["Bronx vice", "Rocco"]}
+    env = promising("to bribe the jury", cards=cards, hands={1: payback})
+    bid(env, 0, 1, "5")
+    bid(env, 0, 2, "5")
+    finish_phase(env)
+    pass_until(env, (1, "payback"))
+    play(env, f"play {payback} on player_0")
+    if asked(env) == (1, "aim"):
+        play(env, "aim at Rocco Agnello")
+    end_month(env)
+    assert verdicts(env) == ["void"]
+
+
+def test_a_burglary_is_no_excuse_for_whoever_has_collected_since():
+    env = promising("to bribe the jury", banks={0: "5"}, hands={1: "burglary"})
+    pass_until(env, (1, "payback"))
+    play(env, "play Burglary on player_0")
+    collect(env, "the Bronx racket")
+    end_month(env)
+    assert verdicts(env) == ["broken"]
+
+
+@pytest.mark.parametrize(("bills", "verdict"), [("", "void"), ("5", "kept")])
+def test_staying_out_earns_nothing_for_a_seat_that_could_not_bid(bills, verdict):
+    env = promising("not to bid on a space", "not to bid on space 2", banks={0: bills})
+    end_month(env)
+    assert verdicts(env) == [verdict]
+
+
 @pytest.mark.parametrize(("receiver", "verdict"), [(1, "kept"), (2, "broken"), (None, "void")])
 def test_the_promise_of_a_title(receiver, verdict):
     env = promising("of the next title", street=("Underboss", *STREET[1:]))
@@ -95,6 +181,7 @@ def test_the_promise_of_a_title(receiver, verdict):
     [
         ("shame", 1, "broken"),
         ("shame shame", 2, "kept"),
+        ("shame", 2, "kept"),
         ("anger", None, "kept"),
         ("", None, "void"),
     ],

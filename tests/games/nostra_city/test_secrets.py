@@ -12,6 +12,7 @@ from mobzoo.core.memory import record_at
 from mobzoo.games.nostra_city.cards import Vendetta
 from mobzoo.games.nostra_city.packs import fits
 from mobzoo.games.nostra_city.state import DECK, DISCARDS, PILE, Phase, State
+from mobzoo.games.nostra_city.table import reshuffle_bills
 from mobzoo.testing.positions import resampled
 from tests.games.nostra_city.table import (
     BILLS,
@@ -21,8 +22,10 @@ from tests.games.nostra_city.table import (
     bill,
     bribe,
     collect,
+    commit,
     finish_game,
     finish_phase,
+    observed,
     pass_until,
     play,
     play_first,
@@ -265,3 +268,59 @@ def test_swapping_a_known_bill_misleads_those_who_knew_it():
         count[place, BILLS.index("50g")] += change
         count[place, BILLS.index("50i")] -= change
     assert misled_witnesses(env._batch._records) == 1
+
+
+def test_a_bill_that_a_rival_either_bribed_with_or_lost_to_the_irs_is_no_seen_bribe():
+    env = position(Phase.TRIAL, street=("IRS", "Yacht", "Limousine", "Silk suit"))
+    bribe(env, 0, "10i")
+    bribe(env, 1, "10g")
+    finish_phase(env)
+    assert table(env, 0)["pile"]["known"] == [bill("10i")]
+    assert table(env, 2)["pile"]["known"] == []
+    assert [observed(env, seat).table.known_push for seat in range(3)] == [-1, 1, 0]
+
+
+@pytest.mark.parametrize("reshuffled", [False, True])
+def test_one_purge_takes_at_most_one_of_ones_own_bribes(reshuffled):
+    banks = {0: "50i 50i 20i", 1: "5 5 10g", 2: "5 5"}
+    env = position(Phase.TRIAL, {2: ["Nando"]}, banks=banks)
+    for seat in (0, 1):
+        for short in banks[seat].split():
+            bribe(env, seat, short)
+    bribe(env, 2, "5", "Nando")
+    finish_phase(env)
+    if reshuffled:
+        reshuffle_bills(env._state)
+        env._refresh()
+    assert (observed(env, 0).table.known_push, observed(env, 0).table.purged) == (-8, 1)
+    piles = [world._state.bills.count[PILE] for world in worlds(env, count=100)]
+    fifty, twenty = BILLS.index("50i"), BILLS.index("20i")
+    assert {min(pile[fifty], 2) + min(pile[twenty], 1) for pile in piles} == {2, 3}
+
+
+def test_a_bribe_is_forgotten_when_a_purge_empties_the_pile():
+    env = position(Phase.TRIAL, {1: ["Nando"]})
+    bribe(env, 0, "10i")
+    bribe(env, 1, "5", "Nando")
+    assert table(env, 0)["pile"] == {"count": 1, "known": [], "purged": 0, "face_up": []}
+
+
+def test_in_a_sample_a_rival_knows_the_bribe_that_it_is_given():
+    env = position(Phase.TRIAL)
+    bribe(env, 1, "10i")
+    for world in worlds(env):
+        (kind,) = np.flatnonzero(world._state.bills.count[PILE])
+        assert table(world, 1)["pile"]["known"] == [bill(BILLS[kind])]
+
+
+@pytest.mark.parametrize(("short", "guilty"), [("10i", False), ("10g", True)])
+def test_all_see_who_bribed_face_up(short, guilty):
+    env = position(Phase.TRIAL, {1: ["Bianca"]}, month=4)
+    pass_until(env, (1, "corrupt"))
+    commit(env, "Bianca")
+    play(env, f"bribe with {bill(short)}, face up")
+    bribes = [player["open_bribes"] for player in table(env, 0)["seats"]]
+    assert bribes == [[], [{"month": 4, "guilty": guilty}], []]
+    sight = observed(env, 0).seats[1]
+    assert (sight.open_now, sight.open_bribes, sight.open_treachery) == (1, 1, guilty)
+    assert "bribed face up in April" in env.view("player_0").text()

@@ -3,14 +3,13 @@
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
 from mobzoo.core.memory import count_bits, lowest_bit
-from mobzoo.core.negotiation.ledger import judge
-from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after
 from mobzoo.games.nostra_city.cards import ALL_RACKETS, BOROUGHS, BUSINESSES, NO_CARD, Power
 from mobzoo.games.nostra_city.events import Event
-from mobzoo.games.nostra_city.layout import BILL, COLLECT, FIRST_PLAYER, PASS, Promise
+from mobzoo.games.nostra_city.layout import BILL, COLLECT, FIRST_PLAYER, PASS
 from mobzoo.games.nostra_city.packs import move_all
+from mobzoo.games.nostra_city.promises import judge_collection
 from mobzoo.games.nostra_city.state import TAKINGS, State, Step, Wrong
 from mobzoo.games.nostra_city.table import (
     allow_bills,
@@ -105,6 +104,7 @@ def allow_shares(state: State, seat: int, mask: Array) -> None:
 @rule
 def share(state: State, seat: int, action: int) -> None:
     partner = state.target
+    state.payees |= int(action != PASS) << partner
     if action == PASS:
         withhold(state, seat, partner)
     elif action == FIRST_PLAYER:
@@ -132,6 +132,7 @@ def end_collection(state: State, seat: int) -> None:
     emit(state, Event.KEEP, seat, kept)
     move_all(state, state.bills, TAKINGS, seat)
     excuses = -1  # until somebody is short
+    victims = 0
     for steps in range(1, state.players):
         partner = seat_after(state, seat, steps)
         short = state.seats[partner].grudge
@@ -140,9 +141,7 @@ def end_collection(state: State, seat: int) -> None:
                 excuses = use_power(state, seat, state.wiseguy, Power.SMOOTH_TALK)
             cheat(state, partner, Wrong.SHARE, max(short - excuses, 0))
             excuses = max(excuses - short, 0)
-            if kept:  # a collector whom the raid left with nothing has broken no promise
-                judge(state, seat, partner, Promise.SHARE, 0, Verdict.BROKEN)
-        else:
-            state.seats[seat].paid |= state.partners & 1 << partner
-    state.partners = 0
+            victims |= 1 << partner
+    judge_collection(state, seat, victims, kept)
+    state.partners = state.payees = 0
     state.wiseguy = NO_CARD

@@ -19,6 +19,7 @@ from mobzoo.games.nostra_city.cards import (
 from mobzoo.games.nostra_city.packs import Pack, unsure
 from mobzoo.games.nostra_city.state import (
     DECK,
+    PILE,
     SPACES,
     STAKES,
     TAKINGS,
@@ -39,6 +40,7 @@ def check(state: State) -> None:
     for seat in range(state.players):
         check_respect(state, seat)
         check_bids(state, seat)
+        check_bribes(state, seat)
 
 
 @rule
@@ -77,7 +79,7 @@ def check_cards(state: State) -> None:
     for seat in range(state.players):
         cards = state.seats[seat].cards
         assert cards & ALL_WISEGUYS, "a seat lost its last wiseguy"
-        assert cards & ALL_TURFS, "a seat lost its last turf"
+        assert cards & ALL_TURFS & ~(1 << ATLANTIC_CITY), "a seat lost its last turf"
         assert count_bits(cards >> UNDERBOSS) <= 1, "a seat has two titles"
         seen = with_cards(seen, cards)
     for space in range(SPACES):
@@ -99,6 +101,14 @@ def check_respect(state: State, seat: int) -> None:
     for bonus in range(BONUSES):
         respect += box.bonus_respect[bonus] * (player.bonuses >> bonus & 1)
     assert respect == player.respect, "respect is not that of the seat's cards"
+
+
+@rule
+def check_bribes(state: State, seat: int) -> None:
+    missing = 0
+    for kind in range(BILL_KINDS):
+        missing += max(state.seats[seat].bribed[kind] - state.bills.count[PILE, kind], 0)
+    assert missing <= state.purged, "more of a seat's bribes are gone than were purged"
 
 
 @rule

@@ -51,6 +51,7 @@ class TableSight(Record):
     verdict: Annotated[I32, over(TRACK - 1), "from -19 at the innocent end to 19 at the guilty"]
     known_push: Annotated[I32, squashed(4), "the net push of the bribes that one has seen"]
     pile: Annotated[I32, _MANY, "bills in the corruption pile"]
+    purged: Annotated[I32, _FEW, "bills discarded from it unseen, which may be among those seen"]
     bill_deck: Annotated[I32, over(BILLS), "bills in the draw pile"]
     takings: Annotated[I32, _FEW, "bills in the collector's hand"]
     first_moved: Annotated[I32, "1 if the first-player card has changed hands this month"]
@@ -67,6 +68,7 @@ class TableSight(Record):
     turfs: Annotated[Array, I32, TURFS, "1 for each free turf of one's own"]
     busy: Annotated[Array, I32, WISEGUYS, "1 for each busy wiseguy, whoever's"]
     power: Annotated[Array, I32, _POWER, "of the wiseguy in action or aimed at: group, then rank"]
+    aimed_turf: Annotated[Array, I32, TURFS, "1 for the turf at which a takeover is aimed"]
     payback: Annotated[Array, I32, ATTACKS, "1 for the payback being played"]
 
 
@@ -89,6 +91,10 @@ class SeatSight(WordSight):
     staked: Annotated[I32, _FEW, "bills in its sealed bids"]
     bribes_now: Annotated[I32, _FEW, "bills that it put face down on the pile this month"]
     bribes: Annotated[I32, _FEW, "the same since the last count"]
+    open_now: Annotated[I32, "1 if it bribed face up this month"]
+    open_bribes: Annotated[I32, _FEW, "months of the game in which it bribed face up"]
+    open_treachery: Annotated[I32, _FEW, "the same, with a guilty bill"]
+    hampered: Annotated[I32, "1 if a payback excuses its promises to bid and bribe"]
     wronged_me: Annotated[I32, _FEW, "bills withheld from and paybacks aimed at the observer"]
     wronged_by_me: Annotated[I32, _FEW, "the same, by the observer"]
     promised: Annotated[

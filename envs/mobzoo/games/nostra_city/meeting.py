@@ -139,11 +139,12 @@ def auction(state: State, space: int) -> None:
         bidders |= (spaces_bid_on(state, seat) >> space & 1) << seat
     if bidders == 0:
         return
-    if bidders & (bidders - 1) == 0 and not is_investigation(card):
+    contested = bidders & (bidders - 1) != 0
+    if not contested and not is_investigation(card):
         state.refunds = bidders
         award(state, first_clockwise(state, bidders), space)
         return
-    winner, best, pool = NOBODY, 0, 0
+    winner, best, second, pool = NOBODY, 0, 0, 0
     for steps in range(state.players):
         seat = seat_after(state, state.leader, steps)
         if bidders >> seat & 1:
@@ -152,15 +153,17 @@ def auction(state: State, space: int) -> None:
             pool += total
             claim = 2 * total + has_power(state, bid.wiseguy, Power.WINS_TIES)
             winner = seat if claim > best else NOBODY if claim == best else winner
-            best = max(best, claim)
+            best, second = max(best, claim), max(second, min(best, claim))
     ended = is_investigation(card) and pool >= state.box.amount[card]
     if is_investigation(card) and not ended:
         winner = NOBODY
+    if winner != NOBODY and best // 2 == second // 2:
+        use_power(state, winner, bid_on(state, winner, space).wiseguy, Power.WINS_TIES)
     # Before the card leaves: the FBI stops the powers of the bids on itself.
     for steps in range(state.players):
         seat = seat_after(state, state.leader, steps)
         if bidders >> seat & 1:
-            settle(state, seat, bid_on(state, seat, space), lost=seat != winner)
+            settle(state, seat, bid_on(state, seat, space), lost=contested and seat != winner)
     if winner != NOBODY:
         award(state, winner, space)
     elif ended:

@@ -40,9 +40,7 @@ from mobzoo.games.nostra_city.meeting import bid_to_refund, latest_bid
 from mobzoo.games.nostra_city.packs import unsure
 from mobzoo.games.nostra_city.state import (
     APRIL,
-    BILL_PLACES,
     DECK,
-    DISCARDS,
     FACE_UP,
     PILE,
     SPACES,
@@ -109,20 +107,18 @@ def worth_of(state: State, tokens: int) -> int:
 
 
 @rule
-def seen_bribes(state: State, seat: int) -> int:
-    """The tokens that the seat knows to have gone face down on the pile, even if purged since."""
-    elsewhere = 0
-    for place in range(BILL_PLACES):
-        elsewhere |= state.bills.maybe[seat, place] if place != PILE and place != DISCARDS else 0
-    return state.bills.maybe[seat, PILE] & ~elsewhere
+def seen_bribes(state: State, seat: int, sure: int, kind: int) -> int:
+    """The seat's own bribes of a kind, even if purged since, and any others surely on the pile."""
+    tokens = state.bills.maybe[seat, PILE] & sure & state.bills.of_kind[kind]
+    return max(count_bits(tokens), state.seats[seat].bribed[kind])
 
 
 @rule
 def known_push(state: State, seat: int) -> int:
     """What the bribes that the seat has seen will do to the verdict."""
-    tokens, push = seen_bribes(state, seat), 0
+    sure, push = ~unsure(state.bills, seat), 0
     for kind in range(BILL_KINDS):
-        push += count_bits(tokens & state.bills.of_kind[kind]) * state.box.push[kind]
+        push += seen_bribes(state, seat, sure, kind) * state.box.push[kind]
     if state.bills.total[FACE_UP]:
         for kind in range(BILL_KINDS):
             push += state.bills.count[FACE_UP, kind] * open_push(state, kind)
@@ -155,6 +151,7 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
     out.verdict = 2 * state.verdict - TRACK - 1
     out.known_push = known_push(state, seat)
     out.pile = state.bills.total[PILE] + state.bills.total[FACE_UP]
+    out.purged = state.purged
     out.bill_deck = state.bills.total[DECK]
     out.takings = state.bills.total[TAKINGS]
     out.first_moved = state.first_moved
@@ -173,6 +170,8 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
     wiseguy = max(state.wiseguy, state.mark)
     if NO_CARD < wiseguy < FIRST_TURF:
         show_power(state, wiseguy, out.power)
+    if state.mark >= FIRST_TURF:
+        out.aimed_turf[state.mark - FIRST_TURF] = 1
     if state.step == Step.AIM or state.step == Step.DEFEND:
         out.payback[state.payback] = 1
 
@@ -194,6 +193,10 @@ def observe_seat(state: State, seat: int, other: int, out: SeatSight) -> None:
     since = APRIL if state.month >= APRIL else 0
     bribes = player.bribes[since] + player.bribes[since + 1] + player.bribes[since + 2]
     out.bribes = bribes
+    out.open_now = player.open_bribes >> state.month & 1
+    out.open_bribes = count_bits(player.open_bribes)
+    out.open_treachery = count_bits(player.open_treachery)
+    out.hampered = player.hampered
     out.wronged_me = player.shorted[seat] + player.attacked[seat]
     out.wronged_by_me = me.shorted[other] + me.attacked[other]
     to_me, by_me = state.talk.words[other].pending[seat], state.talk.words[seat].pending[other]

@@ -14,7 +14,7 @@ from mobzoo.games.nostra_city.state import BILL_PLACES, DECK, Bills, State, Vend
 
 Pack = Bills | Vendettas
 UNSEEN = 0
-_ATTEMPTS = 1000
+ATTEMPTS = 1000
 
 
 def fill(state: State, pack: Pack, counts: list[int]) -> None:
@@ -134,17 +134,23 @@ def redeal(state: State, pack: Pack, seat: int, key: int) -> None:
     The second doesn't follow from the first, since `_single_out` can lose a little. The rivals
     then know what the onlooker does, until they `look` at their own cards.
     """
-    onlooker, attempts = state.players, 0
-    while attempts < _ATTEMPTS:
-        _deal_tokens(pack, seat, fork(key, attempts))
-        if fits(pack, onlooker):
-            break
-        attempts += 1
-    if attempts == _ATTEMPTS:  # rather than hang, let the onlooker know what the seat does
-        copy(pack.maybe[onlooker], pack.maybe[seat])
+    for attempt in range(ATTEMPTS):
+        if try_to_redeal(state, pack, seat, fork(key, attempt)):
+            return
+    for witness in range(state.players + 1):  # rather than hang, let all know what the seat does
+        copy(pack.maybe[witness], pack.maybe[seat])
+
+
+@rule
+def try_to_redeal(state: State, pack: Pack, seat: int, key: int) -> bool:
+    onlooker = state.players
+    _deal_tokens(pack, seat, key)
+    if not fits(pack, onlooker):
+        return False
     for witness in range(state.players):
         if witness != seat:
             copy(pack.maybe[witness], pack.maybe[onlooker])
+    return True
 
 
 @rule
@@ -192,7 +198,7 @@ def _any_token(tokens: int, key: int) -> int:
 
 @rule
 def _find_room(maybe: Array, placed: Array, room: Array, token: int, key: int) -> None:
-    """The true deal shows that there is room, if need be by shifting other tokens."""
+    """There is room, if need be by shifting other tokens, unless one was pinned on a guess."""
     vacant, vacancies = scratch_ints(BILL_PLACES), 0
     for place in range(len(maybe)):
         vacant[place] = room[place] if maybe[place] & token else 0

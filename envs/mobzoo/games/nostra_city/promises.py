@@ -1,9 +1,10 @@
 """What can be promised at a sit-down, and when each promise is judged."""
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.memory import scratch_ints
+from mobzoo.core.memory import count_bits, scratch_ints
 from mobzoo.core.negotiation.ledger import (
     all_promised,
+    choices_in,
     enter_verdict,
     judge,
     judge_for_all,
@@ -16,7 +17,7 @@ from mobzoo.core.state import seat_after
 from mobzoo.games.nostra_city.cards import UNDERBOSS
 from mobzoo.games.nostra_city.layout import TERMS, Promise
 from mobzoo.games.nostra_city.state import MONTHS, SEATS, SPACES, Phase, State
-from mobzoo.games.nostra_city.table import occupied_spaces
+from mobzoo.games.nostra_city.table import free_wiseguys, occupied_spaces
 
 
 @rule
@@ -51,13 +52,55 @@ def kept_if(done: bool) -> int:
 
 
 @rule
+def means(state: State, seat: int) -> int:
+    """How many bids and bribes the seat could make now. Each takes a wiseguy and a bill."""
+    return min(count_bits(free_wiseguys(state, seat)), state.bills.total[seat])
+
+
+@rule
+def is_overstretched(state: State, giver: int) -> bool:
+    pending = all_promised(state, giver)
+    duties = count_bits(choices_in(pending, Promise.BID)) + choices_in(pending, Promise.BRIBE)
+    return means(state, giver) < duties
+
+
+@rule
+def review_excuses(state: State) -> None:
+    """As the Meeting or the Trial begins, a payback excuses nobody who has recovered from it."""
+    for giver in range(state.players):
+        if state.seats[giver].hampered:
+            state.seats[giver].hampered = is_overstretched(state, giver)
+
+
+@rule
+def kept_if_able(state: State, giver: int, done: bool) -> int:
+    return Verdict.VOID if state.seats[giver].hampered and not done else kept_if(done)
+
+
+@rule
+def judge_collection(state: State, giver: int, short: int, kept: int) -> None:
+    """A short share is excused only if all the takings went to seats that were promised them."""
+    player = state.seats[giver]
+    promisees = player.let_down
+    for to in range(state.players):
+        promisees |= int(promised(state, giver, to, Promise.SHARE)) << to
+    player.paid |= state.partners & ~short
+    player.let_down |= promisees & short
+    if kept or state.payees & ~promisees:
+        for to in range(state.players):
+            if short >> to & 1:
+                judge(state, giver, to, Promise.SHARE, 0, Verdict.BROKEN)
+
+
+@rule
 def judge_shares(state: State) -> None:
     """After Business. A promise still pending was kept, or never came to the test."""
     for giver in range(state.players):
+        player = state.seats[giver]
         for to in range(state.players):
-            verdict = Verdict.KEPT if state.seats[giver].paid >> to & 1 else Verdict.VOID
+            verdict = Verdict.KEPT if (player.paid & ~player.let_down) >> to & 1 else Verdict.VOID
             judge(state, giver, to, Promise.SHARE, 0, verdict)
-        state.seats[giver].paid = 0
+        player.paid = player.let_down = 0
 
 
 @rule
@@ -65,10 +108,12 @@ def judge_bids(state: State, giver: int, spaces: int) -> None:
     """Once all can see on which spaces a seat has bid."""
     if all_promised(state, giver) == 0:
         return
+    could_bid = spaces != 0 or means(state, giver) > 0
     for space in range(SPACES):
         has_bid = spaces >> space & 1 != 0
-        judge_for_all(state, giver, Promise.STAY_OUT, space, kept_if(not has_bid))
-        judge_for_all(state, giver, Promise.BID, space, kept_if(has_bid))
+        stayed_out = kept_if(not has_bid) if could_bid else Verdict.VOID
+        judge_for_all(state, giver, Promise.STAY_OUT, space, stayed_out)
+        judge_for_all(state, giver, Promise.BID, space, kept_if_able(state, giver, has_bid))
 
 
 @rule
@@ -79,13 +124,20 @@ def judge_title(state: State, giver: int, receiver: int, eligible: int) -> None:
 
 
 @rule
+def note_who_is_armed(state: State) -> None:
+    """How many vendetta cards a seat holds is open. Whether any is a payback is not."""
+    for seat in range(state.players):
+        state.seats[seat].armed |= state.vendettas.total[seat] > 0
+
+
+@rule
 def close_month(state: State) -> None:
     for giver in range(state.players):
+        armed = state.seats[giver].armed
+        state.seats[giver].armed = state.seats[giver].hampered = 0
         if all_promised(state, giver) == 0:
             continue
         judge_for_all(state, giver, Promise.TITLE, 0, Verdict.VOID)
-        # How many vendetta cards it holds is open. Whether any is a payback is not.
-        armed = state.vendettas.total[giver] > 0
         judge_for_all(state, giver, Promise.PEACE, 0, Verdict.KEPT if armed else Verdict.VOID)
         for to in range(state.players):
             if promised(state, giver, to, Promise.ACQUITTAL):

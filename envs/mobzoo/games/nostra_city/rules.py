@@ -33,7 +33,14 @@ from mobzoo.games.nostra_city.meeting import (
     take_back,
     turn_over_locations,
 )
-from mobzoo.games.nostra_city.promises import allow_talk, begin_sit_down, judge_shares, talk
+from mobzoo.games.nostra_city.promises import (
+    allow_talk,
+    begin_sit_down,
+    judge_shares,
+    note_who_is_armed,
+    review_excuses,
+    talk,
+)
 from mobzoo.games.nostra_city.reception import begin_reception, end_reception
 from mobzoo.games.nostra_city.state import BANK_LIMIT, JUNE, Phase, State, Step
 from mobzoo.games.nostra_city.table import (
@@ -81,6 +88,8 @@ def begin_phase(state: State, phase: int) -> None:
         emit(state, Event.PHASE, state.leader, phase)
     if phase == Phase.RECEPTION:
         begin_reception(state)
+    elif phase == Phase.MEETING or phase == Phase.TRIAL:
+        review_excuses(state)
     elif phase == Phase.TALK_BEFORE_BUSINESS:
         emit(state, Event.MONTH, NOBODY, state.month)
         if state.talk_before_business:
@@ -125,6 +134,8 @@ def continue_phase(state: State) -> bool:
         return in_session(state)
     if state.phase == Phase.AUCTIONS:
         return continue_auctions(state)
+    if _FOUR_PHASES >> state.phase & 1 == 0:  # a payback window
+        note_who_is_armed(state)
     while state.turn < state.players:
         step = question_for(state, on_turn(state))
         if step != Step.NONE:

@@ -6,10 +6,19 @@ from mobzoo.core.layout import squash
 from mobzoo.core.memory import clear, count_bits, lowest_bit, scratch_ints
 from mobzoo.games.nostra_city.cards import BILL_KINDS, CARDS, HELD_KINDS
 from mobzoo.games.nostra_city.layout import Secrets
-from mobzoo.games.nostra_city.packs import hide, look, nth_kind, redeal
+from mobzoo.games.nostra_city.packs import (
+    ATTEMPTS,
+    hide,
+    look,
+    nth_kind,
+    redeal,
+    try_to_redeal,
+    unsure,
+)
 from mobzoo.games.nostra_city.state import (
     APRIL,
     BILL_PLACES,
+    DECK,
     DISCARDS,
     FACE_UP,
     MONTHS,
@@ -22,6 +31,8 @@ from mobzoo.games.nostra_city.state import (
 )
 from mobzoo.games.nostra_city.table import money, occupied_spaces, on_turn
 
+_FAIR_GUESSES = 100
+
 
 class _Part(Code):
     STREET = 0
@@ -29,6 +40,7 @@ class _Part(Code):
     VENDETTAS = 2
     BRIBES = 3
     BIDS = 4
+    BRIBERS = 5
 
 
 @rule
@@ -59,6 +71,7 @@ def redact(state: State, seat: int) -> None:
             continue
         rival = state.seats[other]
         clear(rival.treachery)
+        clear(rival.bribed)
         for index in range(rival.bid_count):
             bid = rival.bids[index]
             if state.phase == Phase.MEETING:
@@ -70,7 +83,7 @@ def redact(state: State, seat: int) -> None:
 @rule
 def resample(state: State, seat: int, key: int) -> None:
     shuffle(state.deck, 0, state.deck_size, fork(key, _Part.STREET))
-    redeal(state, state.bills, seat, fork(key, _Part.BILLS))
+    redeal_bills(state, seat, fork(key, _Part.BILLS))
     redeal(state, state.vendettas, seat, fork(key, _Part.VENDETTAS))
     for other in range(state.players):
         if other == seat:
@@ -84,6 +97,54 @@ def resample(state: State, seat: int, key: int) -> None:
     if not state.over:
         for half in range(2):
             make_up_treachery(state, seat, half, fork(fork(key, _Part.BRIBES), half))
+        make_up_bribes(state, seat, fork(key, _Part.BRIBERS))
+
+
+@rule
+def redeal_bills(state: State, seat: int, key: int) -> None:
+    """Leave the seat's own bribes on the pile, but for as many as were purged.
+
+    Tokens can't say "all but one of these", so we guess which stayed until the rest fits.
+    """
+    maybe, remembered = state.bills.maybe[seat], scratch_ints(BILL_PLACES)
+    for place in range(BILL_PLACES):
+        remembered[place] = maybe[place]
+    for guess in range(ATTEMPTS):
+        pin_own_bribes(state, seat, guess >= _FAIR_GUESSES and guess % 2 == 0, fork(key, ~guess))
+        fits = try_to_redeal(state, state.bills, seat, fork(key, guess))
+        for place in range(BILL_PLACES):
+            maybe[place] = remembered[place]
+        if fits:
+            return
+    redeal(state, state.bills, seat, key)
+
+
+@rule
+def pin_own_bribes(state: State, seat: int, unlucky: bool, key: int) -> None:
+    """The purges took any bills of the pile, or if `unlucky` the seat's own first."""
+    bills, stayed, own = state.bills, scratch_ints(BILL_KINDS), 0
+    for kind in range(BILL_KINDS):
+        stayed[kind] = state.seats[seat].bribed[kind]
+        own += stayed[kind]
+    for left in range(state.purged, 0, -1):
+        bill = below(fork(key, left), max(own, 1) if unlucky else bills.total[PILE] + left)
+        if bill < own:
+            stayed[nth_kind(stayed, bill)] -= 1
+            own -= 1
+    maybe, sure, banked, pinned = bills.maybe[seat], ~unsure(bills, seat), 0, 0
+    for other in range(state.players):
+        banked |= maybe[other]
+    for kind in range(BILL_KINDS):
+        # A token that is in a rival's bank or on the pile stands for that rival's bill.
+        for likely in (sure, ~banked, maybe[DECK], maybe[PILE]):
+            tokens = maybe[PILE] & bills.of_kind[kind] & likely & ~pinned
+            for _ in range(min(stayed[kind], count_bits(tokens))):
+                pinned |= tokens & -tokens
+                tokens &= tokens - 1
+                stayed[kind] -= 1
+    for place in range(BILL_PLACES):
+        if place != PILE:
+            maybe[place] &= ~pinned
 
 
 @rule
@@ -127,6 +188,27 @@ def make_up_treachery(state: State, seat: int, half: int, key: int) -> None:
                     state.seats[other].treachery[month] += 1
                     guilty -= 1
                 bribes -= 1
+
+
+@rule
+def make_up_bribes(state: State, seat: int, key: int) -> None:
+    """Share out the pile's bills, but for the seat's own, to fit each rival's treachery."""
+    guilty, harmless = scratch_ints(BILL_KINDS), scratch_ints(BILL_KINDS)
+    for kind in range(BILL_KINDS):
+        bills = guilty if state.box.push[kind] > 0 else harmless
+        bills[kind] = max(state.bills.count[PILE, kind] - state.seats[seat].bribed[kind], 0)
+    for other in range(state.players):
+        rival = state.seats[other]
+        for month in range(APRIL if state.month >= APRIL else 0, state.month + 1):
+            for index in range(rival.bribes[month] if other != seat else 0):
+                bills, left = guilty if index < rival.treachery[month] else harmless, 0
+                for kind in range(BILL_KINDS):
+                    left += bills[kind]
+                if left:  # or else that bribe was purged
+                    key = fork(key, left)
+                    kind = nth_kind(bills, below(key, left))
+                    bills[kind] -= 1
+                    rival.bribed[kind] += 1
 
 
 @rule

@@ -133,6 +133,9 @@ class Lieutenant(Record):
     owed: Annotated[I8, "bills due to it from the collection in progress"]
     grudge: Annotated[I8, "vendetta cards that it is about to draw"]
     paid: Annotated[I8, "a bit for each seat that got a full share from it this month"]
+    let_down: Annotated[I8, "a bit for each that it promised full shares and left short"]
+    armed: Annotated[I8, "1 if it held a vendetta card in a payback window this month"]
+    hampered: Annotated[I8, "1 if a payback left it too little for its promised bids and bribe"]
     thefts: I16
     shorted: Annotated[Array, I16, SEATS, "bills that it has withheld from each seat"]
     attacked: Annotated[Array, I16, SEATS, "paybacks that it has aimed at each seat"]
@@ -140,6 +143,7 @@ class Lieutenant(Record):
     bids: Annotated[Many[Bid], SPACES, "in the order in which they were made"]
     bribes: Annotated[Array, I8, MONTHS, "bills that it put face down on the pile"]
     treachery: Annotated[Array, I8, MONTHS, "secret: how many of those were guilty"]
+    bribed: Annotated[Array, I8, BILL_KINDS, "secret: its face-down bribes on this pile"]
     open_bribes: Annotated[I8, "a bit for each month in which it put one face up"]
     open_treachery: Annotated[I8, "the same, for guilty ones"]
     sworn: Annotated[Array, I8, SEATS, "a bit for each month in which it promised acquittal"]
@@ -187,12 +191,14 @@ class State(TalkState):
     business: I8
     collected: Annotated[I8, "a bit for each business that this turn has used up"]
     partners: Annotated[I8, "a bit for each rival with a share in the collection"]
+    payees: Annotated[I8, "a bit for each of those that has been given anything"]
     target: Annotated[I8, "whose share is being paid, or at whom a payback is aimed"]
     auctioned: Annotated[I8, "spaces whose auctions have been held"]
     refunds: Annotated[I8, "a bit for each seat that is yet to take a bill back"]
     title: Annotated[I8, "the title to be handed out, or NO_CARD"]
     served: Annotated[I8, "a bit for each seat that got a card in this Meeting"]
     placed: Annotated[I8, "bills of the bribe in progress"]
+    purged: Annotated[I8, "bills discarded unseen from this pile"]
     payback: I8
     mark: Annotated[I8, "the card at which the payback is aimed, or NO_CARD"]
     wronged: Annotated[I8, "a bit for each seat that is yet to answer a wrong"]

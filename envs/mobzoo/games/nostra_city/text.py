@@ -119,6 +119,16 @@ class _Describer:
         known = self.state.bills.maybe[self.seat, place] & self.sure_bills
         return {"count": self.state.bills.total[place], "known": self.tokens(known)}
 
+    def pile(self) -> Data:
+        state = self.state
+        seen = [seen_bribes(state, self.seat, self.sure_bills, kind) for kind in range(BILL_KINDS)]
+        return {
+            "count": state.bills.total[PILE],
+            "known": self.bills(seen),
+            "purged": state.purged,
+            "face_up": self.bills(state.bills.count[FACE_UP]),
+        }
+
     def vendettas(self, place: int) -> list[str]:
         counts, name = self.state.vendettas.count[place], self.components.vendetta_name
         return [name(kind) for kind in range(HELD_KINDS) for _ in range(counts[kind])]
@@ -166,6 +176,12 @@ class _Describer:
             "snitch": bool(player.unmasked) if _decided(state) else None,
             "bids": [self.bid(player.bids[at]) for at in range(player.bid_count)],
             "bribes": list(player.bribes[: state.month + 1]),
+            "open_bribes": [
+                {"month": month + 1, "guilty": bool(player.open_treachery >> month & 1)}
+                for month in range(MONTHS)
+                if player.open_bribes >> month & 1
+            ],
+            "hampered": bool(player.hampered),
             "withheld_from": list(player.shorted[: state.players]),
             "paybacks_on": list(player.attacked[: state.players]),
             "swore_acquittal": [
@@ -212,11 +228,7 @@ def to_dict(state: State, seat: int, components: NostraCityComponents) -> Data:
         "street_deck": state.deck_size,
         "bill_deck": state.bills.total[DECK],
         "discards": describe.place(DISCARDS),
-        "pile": {
-            "count": state.bills.total[PILE],
-            "known": describe.tokens(seen_bribes(state, seat)),
-            "face_up": describe.bills(state.bills.count[FACE_UP]),
-        },
+        "pile": describe.pile(),
         "vendetta_deck": state.vendettas.total[DECK],
         "used_paybacks": describe.vendettas(DISCARDS),
         "seats": [describe.player(other) for other in seats],
@@ -236,10 +248,11 @@ def _decided(state: State) -> bool:
 def text(state: State, seat: int, components: NostraCityComponents) -> str:
     table = to_dict(state, seat, components)
     pile = table["pile"]
-    face_up = f"; face up: {', '.join(pile['face_up'])}" if pile["face_up"] else ""
+    rest = f", after {pile['purged']} purged unseen" if pile["purged"] else ""
+    rest += f"; face up: {', '.join(pile['face_up'])}" if pile["face_up"] else ""
     lines = [
         f"Nostra City, {MONTH_NAMES[state.month]}, {table['phase']}: {_situation(state, table)}",
-        f"  verdict {state.verdict} (1 to {LAST_INNOCENT} acquits); pile {_held(pile)}{face_up}",
+        f"  verdict {state.verdict} (1 to {LAST_INNOCENT} acquits); pile {_held(pile)}{rest}",
         f"  decks: {table['bill_deck']} bills and the raid ({table['discards']['count']} "
         f"discarded), {table['street_deck']} street cards, {table['vendetta_deck']} vendetta cards",
     ]
@@ -286,7 +299,7 @@ def _card(card: Data) -> str:
 
 
 def _player_lines(seat: int, player: Data, notes: list[str]) -> list[str]:
-    notes += ["snitch"] * bool(player["snitch"])
+    notes += ["snitch"] * bool(player["snitch"]) + ["hampered by a payback"] * player["hampered"]
     name = player_name(seat) + (f" ({', '.join(notes)})" if notes else "")
     lines = [
         f"  {name}: respect {player['respect']}, bills {_held(player['bank'])}, "
@@ -303,6 +316,9 @@ def _player_lines(seat: int, player: Data, notes: list[str]) -> list[str]:
     ]
     if honours:
         lines.append(f"    {', '.join(honours)}")
+    for bribe in player["open_bribes"]:
+        bill = "a guilty bill" if bribe["guilty"] else "no guilty bill"
+        lines.append(f"    bribed face up in {MONTH_NAMES[bribe['month'] - 1]}, with {bill}")
     for bid in player["bids"]:
         where = "a hidden space" if bid["space"] is None else f"space {bid['space']}"
         lines.append(f"    bid on {where} by {bid['wiseguy'] or 'nobody yet'}: bills {_held(bid)}")

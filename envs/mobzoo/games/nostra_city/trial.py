@@ -3,14 +3,14 @@
 from mobzoo.core.chance import fork, luck
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import EVERYBODY, emit
-from mobzoo.core.memory import count_bits, lowest_bit
+from mobzoo.core.memory import clear, count_bits, lowest_bit
 from mobzoo.core.negotiation.ledger import judge_for_all
 from mobzoo.core.records import Array
 from mobzoo.games.nostra_city.cards import BILL_KINDS, NO_CARD, Power
 from mobzoo.games.nostra_city.events import Event
 from mobzoo.games.nostra_city.layout import BILL, OPEN_BRIBE, PASS, Promise
 from mobzoo.games.nostra_city.packs import UNSEEN, move, pick
-from mobzoo.games.nostra_city.promises import kept_if
+from mobzoo.games.nostra_city.promises import kept_if_able
 from mobzoo.games.nostra_city.state import APRIL, DISCARDS, FACE_UP, PILE, Luck, State, Step
 from mobzoo.games.nostra_city.table import (
     allow_bills,
@@ -41,7 +41,18 @@ def begin_bribe(state: State, seat: int, wiseguy: int) -> None:
         key = fork(luck(state, Luck.PURGE, state.month, wiseguy), state.bills.total[PILE])
         emit(state, Event.PURGE, seat)
         move(state, state.bills, PILE, DISCARDS, pick(state.bills, PILE, key), UNSEEN)
+        state.purged += 1
+    if state.bills.total[PILE] == 0:
+        forget_the_pile(state)
     ask(state, seat, Step.BRIBE)
+
+
+@rule
+def forget_the_pile(state: State) -> None:
+    """Once it has no face-down bill left."""
+    state.purged = 0
+    for seat in range(state.players):
+        clear(state.seats[seat].bribed)
 
 
 @rule
@@ -77,6 +88,7 @@ def bribe_in_secret(state: State, seat: int, kind: int) -> None:
     emit(state, Event.BRIBE, seat)
     pass_bill(state, seat, PILE, kind, 1 << seat)
     state.placed += 1
+    state.seats[seat].bribed[kind] += 1
     state.seats[seat].bribes[state.month] += 1
     state.seats[seat].treachery[state.month] += state.box.push[kind] > 0
 
@@ -107,7 +119,8 @@ def end_trial(state: State) -> None:
     bribers = 0
     for seat in range(state.players):
         bribers |= int(has_bribed(state, seat)) << seat
-        judge_for_all(state, seat, Promise.BRIBE, 0, kept_if(has_bribed(state, seat)))
+        verdict = kept_if_able(state, seat, has_bribed(state, seat))
+        judge_for_all(state, seat, Promise.BRIBE, 0, verdict)
     if state.month >= APRIL and count_bits(bribers) == 1:
         seat = lowest_bit(bribers)
         state.seats[seat].zeal += 1

@@ -10,6 +10,7 @@ from mobzoo.core.state import seat_after
 from mobzoo.games.nostra_city.cards import (
     ALL_TURFS,
     ALL_WISEGUYS,
+    ATLANTIC_CITY,
     ATTACKS,
     NO_CARD,
     Power,
@@ -18,6 +19,7 @@ from mobzoo.games.nostra_city.cards import (
 from mobzoo.games.nostra_city.events import Event
 from mobzoo.games.nostra_city.layout import BODYGUARD, PASS, PAYBACK, Promise
 from mobzoo.games.nostra_city.packs import move
+from mobzoo.games.nostra_city.promises import is_overstretched, means
 from mobzoo.games.nostra_city.state import DISCARDS, FACE_UP, State, Step, Wrong
 from mobzoo.games.nostra_city.table import (
     allow_cards,
@@ -93,7 +95,8 @@ def marks(state: State, victim: int, payback: int) -> int:
     if payback == Vendetta.INTIMIDATION:
         return free_wiseguys(state, victim)
     cards = state.seats[victim].cards & (ALL_WISEGUYS if payback == Vendetta.HIT else ALL_TURFS)
-    return cards if count_bits(cards) > 1 else 0
+    spare = cards & 1 << ATLANTIC_CITY  # no use as a last turf, since it starts no collection
+    return cards if count_bits(cards & ~spare) > 1 else spare
 
 
 @rule
@@ -169,7 +172,7 @@ def defend(state: State, seat: int, action: int) -> None:
 @rule
 def strike(state: State) -> None:
     seat, victim, card = on_turn(state), state.target, state.mark
-    amount = state.box.payback_amount[state.payback]
+    amount, means_before = state.box.payback_amount[state.payback], means(state, victim)
     if state.payback == Vendetta.SHAME:
         move(state, state.vendettas, DISCARDS, FACE_UP, Vendetta.SHAME, EVERYBODY)
         state.seats[victim].shames += 1
@@ -185,5 +188,7 @@ def strike(state: State) -> None:
         gain(state, seat, card)
     else:
         commit(state, victim, card)
+    if means(state, victim) < means_before and is_overstretched(state, victim):
+        state.seats[victim].hampered = 1
     state.mark = NO_CARD
     state.wronged, state.wrong = 1 << victim, Wrong.PAYBACK

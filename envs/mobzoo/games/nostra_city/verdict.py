@@ -29,7 +29,7 @@ from mobzoo.games.nostra_city.state import (
     State,
 )
 from mobzoo.games.nostra_city.table import is_investigation, money, move_verdict
-from mobzoo.games.nostra_city.trial import open_push
+from mobzoo.games.nostra_city.trial import forget_the_pile, open_push
 
 
 @rule
@@ -48,6 +48,7 @@ def count_the_pile(state: State) -> None:
         emit(state, Event.COUNT, NOBODY, kind, push)
         move(state, bills, place, DISCARDS, kind, EVERYBODY)
         move_verdict(state, push)
+    forget_the_pile(state)
 
 
 @rule
