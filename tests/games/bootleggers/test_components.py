@@ -34,7 +34,7 @@ def test_a_typed_name_stays_text(tmp_path):
         ("up_to = 72", "up_to = 70", "muscle: `up_to` must rise to 72"),
         ("shaded = 3", "shaded = 6", r"speakeasies\[1\]: 6 shaded circles"),
         ("circles = 9", "circles = 300", r"speakeasies\[2\].circles: .* 20"),
-        ("Mother's", "texas lil's", "two are called"),
+        ("Mother's", "texas lil's", "is given twice"),
     ],
 )
 def test_a_faulty_file_names_the_file_the_key_and_the_cause(tmp_path, old, new, cause):

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
+from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
-from mobzoo.core.components import Components, fold
+from mobzoo.core.components import Components, Name, Names, exactly
 from mobzoo.core.negotiation.options import TalkOptions, configure_talk
 from mobzoo.games.bootleggers.cards import DECK, THUG_CARDS, TWICE, Card
 from mobzoo.games.bootleggers.layout import LARGEST_TRUCK
@@ -47,17 +47,9 @@ class BootleggersOptions(TalkOptions):
     )
 
 
-def _tidy_name(name: str) -> str:
-    name = " ".join(name.split())
-    if not 1 <= len(name) <= 40 or not name.isprintable():
-        raise ValueError("a name is 1 to 40 printable characters")
-    return name
-
-
-Name = Annotated[str, AfterValidator(_tidy_name)]
 Money = Annotated[StrictInt, Field(ge=0, le=9)]
 Count = Annotated[StrictInt, Field(ge=0, le=DECK)]
-ByPlayers = Annotated[tuple[Money, ...], Field(min_length=4, max_length=4)]
+ByPlayers = Annotated[tuple[Money, ...], exactly(SEATS - FEWEST_SEATS + 1, "numbers")]
 
 
 class MuscleBand(Components):
@@ -126,19 +118,14 @@ class BootleggersComponents(Components):
     men_of_action: MenOfAction
     trucks: Trucks
     chiefs_speakeasy: ChiefsSpeakeasy
-    speakeasies: tuple[SpeakeasyBoard, ...]
+    speakeasies: Annotated[tuple[SpeakeasyBoard, ...], exactly(SPEAKEASIES - 1, "speakeasies")]
 
     @model_validator(mode="after")
     def _fit_the_board(self) -> Self:
         limits = [band.up_to for band in self.muscle]
         if limits != sorted(set(limits)) or limits[-1:] != [MUSCLE_CARDS]:
             raise ValueError(f"muscle: `up_to` must rise to {MUSCLE_CARDS}, not go {limits}")
-        if (count := len(self.speakeasies)) != SPEAKEASIES - 1:
-            raise ValueError(f"speakeasies: there must be {SPEAKEASIES - 1}, not {count}")
-        names = [fold(self.name_of(place)) for place in range(SPEAKEASIES)]
-        for place, name in enumerate(names):
-            if name in names[:place]:
-                raise ValueError(f"speakeasies: two are called {self.name_of(place)!r}")
+        Names("speakeasy", map(self.name_of, range(SPEAKEASIES)))  # refuses two of one name
         return self
 
     def name_of(self, place: int) -> str:
