@@ -1,6 +1,6 @@
 """What a seat may know, and what `sample` keeps of it."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 import pytest
@@ -324,3 +324,14 @@ def test_all_see_who_bribed_face_up(short, guilty):
     sight = observed(env, 0).seats[1]
     assert (sight.open_now, sight.open_bribes, sight.open_treachery) == (1, 1, guilty)
     assert "bribed face up in April" in env.view("player_0").text()
+
+
+def test_a_sample_of_a_sample_keeps_bribes_that_were_known_only_to_be_spent():
+    env = mobzoo.env("nostra_city", 3, negotiation="off")
+    env.reset(seed=18)
+    for _ in islice(random_moves(env, 18), 73):
+        pass
+    world = env.view("player_0").sample(seed=72)
+    bribed = world._state.seats[1].bribed
+    assert bribed.sum() == 3
+    assert all(list(again._state.bills.count[PILE]) == list(bribed) for again in worlds(world, 1))

@@ -17,7 +17,6 @@ from mobzoo.games.nostra_city.table import (
     has_power,
     is_investigation,
     money,
-    occupied_spaces,
 )
 from mobzoo_agents.heuristics.nostra_city.bribing import list_bribes, owes_a_bribe, wiseguy_price
 from mobzoo_agents.heuristics.nostra_city.styles import Style
@@ -176,7 +175,7 @@ def list_bids(state: State, style: Style, jury: float, uses: Array) -> int:
     """Put in `uses` a rough gain for each bid that we might make, and say how many."""
     count = 0
     for space in range(SPACES):
-        if occupied_spaces(state) >> space & 1 and count < state.bills.total[state.seat]:
+        if state.occupied >> space & 1 and count < state.bills.total[state.seat]:
             uses[count] = style.bid_prospect * space_value(state, style, jury, state.seat, space)
             count += 1
     return count

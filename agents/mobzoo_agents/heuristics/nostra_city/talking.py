@@ -14,7 +14,7 @@ from mobzoo.games.nostra_city.cards import ATTACKS, BUSINESSES
 from mobzoo.games.nostra_city.layout import PASS, TERMS, Promise
 from mobzoo.games.nostra_city.promises import spell
 from mobzoo.games.nostra_city.state import JUNE, SPACES, Phase, State
-from mobzoo.games.nostra_city.table import free_wiseguys, is_investigation, occupied_spaces
+from mobzoo.games.nostra_city.table import free_wiseguys, is_investigation
 from mobzoo_agents.heuristics.nostra_city.bidding import space_value
 from mobzoo_agents.heuristics.nostra_city.bribing import best_bribe
 from mobzoo_agents.heuristics.nostra_city.styles import Style
@@ -31,7 +31,7 @@ _OUT_OF_THE_QUESTION = 5.0
 @rule
 def favourite(state: State, style: Style, jury: float, seat: int, taken: int) -> int:
     """The best space for a seat of those that it hasn't forsworn, or NO_CHOICE."""
-    spaces = occupied_spaces(state) & ~taken
+    spaces = state.occupied & ~taken
     spaces &= ~choices_in(all_promised(state, seat), Promise.STAY_OUT)
     chosen, best = NO_CHOICE, 0.0
     for space in range(SPACES):
@@ -87,7 +87,7 @@ def giving(state: State, style: Style, jury: float, rival: int, kind: int, space
             return _OUT_OF_THE_QUESTION
         if choices_in(pending, kind) >> space & 1 or not can_bid(state, me):
             return 0.0
-        left = count_bits(occupied_spaces(state) & ~choices_in(pending, kind))
+        left = count_bits(state.occupied & ~choices_in(pending, kind))
         return space_value(state, style, jury, me, space) * 0.25 / left
     if kind == Promise.BID:
         ready = state.phase == Phase.TALK_BEFORE_MEETING and can_bid(state, me)

@@ -24,6 +24,7 @@ from mobzoo.games.nostra_city.cards import (
     Vendetta,
 )
 from mobzoo.games.nostra_city.observation import known_push
+from mobzoo.games.nostra_city.packs import unsure
 from mobzoo.games.nostra_city.state import APRIL, DECK, JUNE, LAST_INNOCENT, State
 from mobzoo.games.nostra_city.table import is_investigation
 from mobzoo.games.nostra_city.verdict import investigations
@@ -85,7 +86,8 @@ def jury_honesty(state: State) -> float:
 @rule
 def jury_value(state: State, style: Style) -> float:
     """A step matters until the verdict looks safe, and most to whoever would win by it."""
-    expected = float(state.verdict + known_push(state, state.seat) + investigations(state))
+    seen = known_push(state, state.seat, ~unsure(state.bills, state.seat))
+    expected = float(state.verdict + seen + investigations(state))
     honesty = jury_honesty(state)
     for rival in range(state.players):
         if rival != state.seat:

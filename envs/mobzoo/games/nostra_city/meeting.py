@@ -29,7 +29,6 @@ from mobzoo.games.nostra_city.table import (
     has_power,
     is_investigation,
     money,
-    occupied_spaces,
     pass_bill,
     remove_from_game,
     set_space,
@@ -65,7 +64,7 @@ def open_spaces(state: State, seat: int) -> int:
     """Where the seat could still bid. Only it knows which, but all know how many."""
     if free_wiseguys(state, seat) == 0 or state.bills.total[seat] == 0:
         return 0
-    return occupied_spaces(state) & ~spaces_bid_on(state, seat)
+    return state.occupied & ~spaces_bid_on(state, seat)
 
 
 @rule

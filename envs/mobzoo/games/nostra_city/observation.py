@@ -7,7 +7,7 @@ from mobzoo.core.memory import count_bits, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, choices_in
 from mobzoo.core.negotiation.observation import observe_talk, observe_word
-from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage
+from mobzoo.core.negotiation.state import Side
 from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after, steps_to
 from mobzoo.games.nostra_city.business import stake_in
@@ -51,12 +51,16 @@ from mobzoo.games.nostra_city.state import (
     State,
     Step,
 )
-from mobzoo.games.nostra_city.table import is_investigation, money
+from mobzoo.games.nostra_city.table import money
 from mobzoo.games.nostra_city.trial import open_push
 from mobzoo.games.nostra_city.verdict import team_size
 
 _SORT = np.searchsorted(
     [FIRST_TURF, FIRST_LUXURY, FIRST_INVESTIGATION, UNDERBOSS], range(CARDS), "right"
+)
+# A bit for a power's group and one for its rank. NONE, which comes last, has neither.
+_POWER_BITS = np.array(
+    [1 << at // FAMILY_SIZE | 1 << FAMILIES + at % FAMILY_SIZE for at in range(Power.NONE)] + [0]
 )
 _TITLE = np.array([0, 3, 2, 0, 1])  # by the bit of the title held
 # A set of spaces with a byte for each, so that adding sets counts all four at once.
@@ -72,9 +76,9 @@ _COLLECTING = 1 << Step.WISEGUY | 1 << Step.TURF | 1 << Step.SHARE
 
 @rule
 def observe(state: State, seat: int, out: Observation) -> None:
-    observe_table(state, seat, out.table)
-    observe_talk(state, seat, out.talk)
     sure = ~unsure(state.bills, seat)
+    observe_table(state, seat, sure, out.table)
+    observe_talk(state, seat, out.talk)
     best = second = -(1 << 16)
     for other in range(state.players):
         second = max(second, min(best, state.seats[other].respect))
@@ -114,9 +118,9 @@ def seen_bribes(state: State, seat: int, sure: int, kind: int) -> int:
 
 
 @rule
-def known_push(state: State, seat: int) -> int:
+def known_push(state: State, seat: int, sure: int) -> int:
     """What the bribes that the seat has seen will do to the verdict."""
-    sure, push = ~unsure(state.bills, seat), 0
+    push = 0
     for kind in range(BILL_KINDS):
         push += seen_bribes(state, seat, sure, kind) * state.box.push[kind]
     if state.bills.total[FACE_UP]:
@@ -134,22 +138,22 @@ def show_cards(cards: int, out: Array) -> None:
 
 
 @rule
-def show_power(state: State, wiseguy: int, out: Array) -> None:
-    power = state.box.effect[wiseguy]
-    if power != Power.NONE:
-        out[power // FAMILY_SIZE] = 1
-        out[FAMILIES + power % FAMILY_SIZE] = 1
+def show_power(state: State, card: int, out: Array) -> None:
+    """All zeroes unless the card is a wiseguy."""
+    effect = state.box.effect[max(card, 0)]
+    power = effect if (card > NO_CARD) & (card < FIRST_TURF) else Power.NONE
+    show_cards(_POWER_BITS[power], out)
 
 
 @rule
-def observe_table(state: State, seat: int, out: TableSight) -> None:
+def observe_table(state: State, seat: int, sure: int, out: TableSight) -> None:
     out.month[state.month] = 1
     out.phase[state.phase] = 1
     if state.step != Step.NONE:
         out.step[state.step - 1] = 1
     out.sit_downs = state.talk_before_business + state.talk_before_meeting
     out.verdict = 2 * state.verdict - TRACK - 1
-    out.known_push = known_push(state, seat)
+    out.known_push = known_push(state, seat, sure)
     out.pile = state.bills.total[PILE] + state.bills.total[FACE_UP]
     out.purged = state.purged
     out.bill_deck = state.bills.total[DECK]
@@ -167,9 +171,7 @@ def observe_table(state: State, seat: int, out: TableSight) -> None:
         out.hand[kind] = state.vendettas.count[seat, kind]
     show_cards((state.seats[seat].cards & ~state.busy) >> FIRST_TURF, out.turfs)
     show_cards(state.busy, out.busy)
-    wiseguy = max(state.wiseguy, state.mark)
-    if NO_CARD < wiseguy < FIRST_TURF:
-        show_power(state, wiseguy, out.power)
+    show_power(state, max(state.wiseguy, state.mark), out.power)
     if state.mark >= FIRST_TURF:
         out.aimed_turf[state.mark - FIRST_TURF] = 1
     if state.step == Step.AIM or state.step == Step.DEFEND:
@@ -210,12 +212,11 @@ def observe_seat(state: State, seat: int, other: int, out: SeatSight) -> None:
 def observe_roles(state: State, seat: int, out: Observation) -> None:
     out.seats[steps_to(state, seat, state.seat)].to_act = 1
     out.seats[steps_to(state, seat, state.first)].first = 1
-    if _WITH_A_TARGET >> state.step & 1:
-        out.seats[steps_to(state, seat, state.target)].target = 1
-    if _WITHOUT_TURNS >> state.phase & 1 == 0:
-        for place in range(state.players):
-            sight = out.seats[steps_to(state, seat, seat_after(state, state.leader, place))]
-            sight.on_turn = int(place == state.turn) - int(place < state.turn)
+    out.seats[steps_to(state, seat, state.target)].target = _WITH_A_TARGET >> state.step & 1
+    in_turns, leader = ~_WITHOUT_TURNS >> state.phase & 1, steps_to(state, seat, state.leader)
+    for place in range(state.players):
+        sight = out.seats[seat_after(state, leader, place)]
+        sight.on_turn = in_turns * (int(place == state.turn) - int(place < state.turn))
 
 
 @rule
@@ -224,12 +225,11 @@ def observe_card(state: State, card: int, out: SpaceSight) -> None:
     out.respect = state.box.respect[card]
     for business in range(BUSINESSES):
         out.businesses[business] = state.box.businesses[card] >> business & 1
-    if card < FIRST_TURF:
-        show_power(state, card, out.power)
-    elif is_investigation(card):
-        probe = state.box.effect[card]
-        out.price = state.box.amount[card]
-        out.probe = int(probe == Probe.STOPS_POWERS) - int(probe == Probe.SEIZES_BILLS)
+    show_power(state, card, out.power)
+    # No branch on the sort of card, which a processor can't guess.
+    probing, probe = ALL_INVESTIGATIONS >> card & 1, state.box.effect[card]
+    out.price = probing * state.box.amount[card]
+    out.probe = probing * (int(probe == Probe.STOPS_POWERS) - int(probe == Probe.SEIZES_BILLS))
 
 
 @rule
@@ -273,23 +273,21 @@ def observe_bid_promises(state: State, seat: int, out: Observation) -> None:
         sight.own_word = (own_in >> space & 1) - 2 * (own_out >> space & 1)
         sight.rivals_in = rivals_in >> 8 * space & 0xFF
         sight.rivals_out = rivals_out >> 8 * space & 0xFF
-    if state.talk.stage > Stage.FLOOR:
-        own = Side.ASK if seat == state.talk.partner else Side.GIVE
-        for side in range(2):
-            for kind, sign in ((Promise.STAY_OUT, -1), (Promise.BID, 1)):
-                space = term(state.talk, side, kind)
-                if space != NO_CHOICE:
-                    out.street[space].offered[side ^ own] += sign
+    own = Side.ASK if seat == state.talk.partner else Side.GIVE
+    for side in range(2):
+        bid = term(state.talk, side ^ own, Promise.BID)
+        stay_out = term(state.talk, side ^ own, Promise.STAY_OUT)
+        for space in range(SPACES):
+            out.street[space].offered[side] = int(bid == space) - int(stay_out == space)
 
 
 @rule
 def observe_businesses(state: State, out: Observation) -> None:
-    if state.traffics_stopped | state.collected:
-        for business in range(BUSINESSES):
-            out.businesses[business].stopped = state.traffics_stopped >> business & 1
-            out.businesses[business].used = state.collected >> business & 1
-    if state.phase == Phase.BUSINESS and _COLLECTING >> state.step & 1:
-        out.businesses[state.business].current = 1
+    for business in range(BUSINESSES):
+        out.businesses[business].stopped = state.traffics_stopped >> business & 1
+        out.businesses[business].used = state.collected >> business & 1
+    collecting = int(state.phase == Phase.BUSINESS) & _COLLECTING >> state.step
+    out.businesses[state.business].current = collecting
 
 
 @rule

@@ -55,8 +55,7 @@ def move(state: State, pack: Pack, source: int, target: int, kind: int, seen_by:
             pack.maybe[witness, target] |= token
         else:
             pack.maybe[witness, target] |= pack.maybe[witness, source] & ~pack.never_hidden
-        if pack.total[source] == 0:
-            pack.maybe[witness, source] = 0
+        pack.maybe[witness, source] *= pack.total[source] != 0
 
 
 @rule
@@ -94,15 +93,12 @@ def _single_out(pack: Pack, witness: int, place: int, kind: int) -> int:
     If the card was really another token's, that one must be free to take this one's place.
     """
     alike = pack.maybe[witness, place] & pack.of_kind[kind]
-    best = alike & ~unsure(pack, witness)
-    if best == 0:
-        best = alike & ~pack.maybe[witness, DECK]
-    if best == 0:
-        best = alike
+    sure, drawn = alike & ~unsure(pack, witness), alike & ~pack.maybe[witness, DECK]
+    best = sure if sure else drawn if drawn else alike
     token = best & -best
     for other in range(len(pack.total)):
         tokens = pack.maybe[witness, other]
-        pack.maybe[witness, other] = (tokens | alike) & ~token if tokens & token else tokens
+        pack.maybe[witness, other] = (tokens | alike * (tokens & token != 0)) & ~token
     return token
 
 
@@ -181,7 +177,7 @@ def _deal_tokens(pack: Pack, seat: int, key: int) -> None:
     for group in (sure, tokens & ~sure & ~maybe[DECK], ~sure & maybe[DECK]):
         waiting = group
         while waiting:
-            token = _any_token(waiting, fork(key, waiting))
+            token = any_token(waiting, fork(key, waiting))
             waiting &= ~token
             _find_room(maybe, placed, room, token, fork(key, ~token))
     for place in range(len(pack.total)):
@@ -190,7 +186,7 @@ def _deal_tokens(pack: Pack, seat: int, key: int) -> None:
 
 
 @rule
-def _any_token(tokens: int, key: int) -> int:
+def any_token(tokens: int, key: int) -> int:
     for _ in range(below(key, count_bits(tokens))):
         tokens &= tokens - 1
     return tokens & -tokens
@@ -224,18 +220,18 @@ def _make_room(maybe: Array, placed: Array, room: Array, token: int, key: int) -
     while reached & vacant == 0:
         if unexplored == 0:
             return False
-        place = lowest_bit(_any_token(unexplored, fork(key, unexplored)))
+        place = lowest_bit(any_token(unexplored, fork(key, unexplored)))
         unexplored &= ~(1 << place)
         for onward in range(len(maybe)):
             if reached >> onward & 1 == 0 and placed[place] & maybe[onward]:
                 reached |= 1 << onward
                 unexplored |= 1 << onward
                 came_from[onward] = place
-    place = lowest_bit(_any_token(reached & vacant, key))
+    place = lowest_bit(any_token(reached & vacant, key))
     room[place] -= 1
     while came_from[place] != place:
         source = came_from[place]
-        shifted = _any_token(placed[source] & maybe[place], fork(key, ~place))
+        shifted = any_token(placed[source] & maybe[place], fork(key, ~place))
         placed[source] &= ~shifted
         placed[place] |= shifted
         place = source

@@ -14,23 +14,19 @@ from mobzoo.core.negotiation.ledger import (
 from mobzoo.core.negotiation.sit_down import SitDown, begin
 from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.state import seat_after
-from mobzoo.games.nostra_city.cards import UNDERBOSS
 from mobzoo.games.nostra_city.layout import TERMS, Promise
 from mobzoo.games.nostra_city.state import MONTHS, SEATS, SPACES, Phase, State
-from mobzoo.games.nostra_city.table import free_wiseguys, occupied_spaces
+from mobzoo.games.nostra_city.table import free_wiseguys
 
 
 @rule
 def choices(state: State, giver: int, to: int, kind: int) -> int:
     if kind == Promise.STAY_OUT or kind == Promise.BID:
-        return occupied_spaces(state)
+        return state.occupied
     if kind == Promise.SHARE:
         return int(state.phase == Phase.TALK_BEFORE_BUSINESS)
     if kind == Promise.TITLE:
-        for space in range(SPACES):
-            if state.street[space] == UNDERBOSS:
-                return 1
-        return 0
+        return state.underboss_on_street
     return 1
 
 

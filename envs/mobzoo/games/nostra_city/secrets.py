@@ -8,6 +8,7 @@ from mobzoo.games.nostra_city.cards import BILL_KINDS, CARDS, HELD_KINDS
 from mobzoo.games.nostra_city.layout import Secrets
 from mobzoo.games.nostra_city.packs import (
     ATTEMPTS,
+    any_token,
     hide,
     look,
     nth_kind,
@@ -29,7 +30,7 @@ from mobzoo.games.nostra_city.state import (
     Phase,
     State,
 )
-from mobzoo.games.nostra_city.table import money, occupied_spaces, on_turn
+from mobzoo.games.nostra_city.table import money, on_turn
 
 _FAIR_GUESSES = 100
 
@@ -121,7 +122,10 @@ def redeal_bills(state: State, seat: int, key: int) -> None:
 
 @rule
 def pin_own_bribes(state: State, seat: int, unlucky: bool, key: int) -> None:
-    """The purges took any bills of the pile, or if `unlucky` the seat's own first."""
+    """The purges took any bills of the pile, and the likeliest tokens stand for the seat's.
+
+    An `unlucky` guess, for when those don't fit, purges the seat's own first and pins any tokens.
+    """
     bills, stayed, own = state.bills, scratch_ints(BILL_KINDS), 0
     for kind in range(BILL_KINDS):
         stayed[kind] = state.seats[seat].bribed[kind]
@@ -135,12 +139,12 @@ def pin_own_bribes(state: State, seat: int, unlucky: bool, key: int) -> None:
     for other in range(state.players):
         banked |= maybe[other]
     for kind in range(BILL_KINDS):
-        # A token that is in a rival's bank or on the pile stands for that rival's bill.
-        for likely in (sure, ~banked, maybe[DECK], maybe[PILE]):
+        # A token that is in a rival's bank or on the pile is likelier that rival's bill.
+        for likely in (sure, maybe[PILE] if unlucky else ~banked, maybe[DECK], maybe[PILE]):
             tokens = maybe[PILE] & bills.of_kind[kind] & likely & ~pinned
             for _ in range(min(stayed[kind], count_bits(tokens))):
-                pinned |= tokens & -tokens
-                tokens &= tokens - 1
+                pinned |= any_token(tokens, fork(key, ~tokens))
+                tokens &= ~pinned
                 stayed[kind] -= 1
     for place in range(BILL_PLACES):
         if place != PILE:
@@ -153,7 +157,7 @@ def make_up_bids(state: State, seat: int, key: int) -> None:
     staked, left = scratch_ints(BILL_KINDS), state.bills.total[STAKES + seat]
     for kind in range(BILL_KINDS):
         staked[kind] = state.bills.count[STAKES + seat, kind]
-    spaces = occupied_spaces(state)
+    spaces = state.occupied
     for index in range(state.seats[seat].bid_count):
         bid = state.seats[seat].bids[index]
         if bid.space == NO_SPACE:

@@ -182,6 +182,8 @@ class State(TalkState):
     street: Annotated[Array, I8, SPACES]
     deck_size: I8
     deck: Annotated[Array, I8, STREET_CARDS, "the street deck, top last; its order is secret"]
+    occupied: Annotated[I8, "a bit for each space with a card"]
+    underboss_on_street: I8
     underboss_waits: I8
     bills_seized: I8
     powers_stopped: I8

@@ -16,6 +16,7 @@ from mobzoo.games.nostra_city.cards import (
     FIRST_TURF,
     HELD_KINDS,
     NO_CARD,
+    UNDERBOSS,
     Power,
     Probe,
     Vendetta,
@@ -153,20 +154,15 @@ def set_space(state: State, space: int, card: int) -> None:
     if card != NO_CARD:
         emit(state, Event.STREET, NOBODY, card, space)
     state.bills_seized = state.powers_stopped = state.traffics_stopped = 0
+    state.occupied = state.underboss_on_street = 0
     for other in range(SPACES):
         there = state.street[other]
+        state.occupied |= int(there != NO_CARD) << other
+        state.underboss_on_street |= there == UNDERBOSS
         if is_investigation(there):
             state.bills_seized |= state.box.effect[there] == Probe.SEIZES_BILLS
             state.powers_stopped |= state.box.effect[there] == Probe.STOPS_POWERS
             state.traffics_stopped |= state.box.businesses[there]
-
-
-@rule
-def occupied_spaces(state: State) -> int:
-    spaces = 0
-    for space in range(SPACES):
-        spaces |= int(state.street[space] != NO_CARD) << space
-    return spaces
 
 
 @rule
