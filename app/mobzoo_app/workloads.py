@@ -102,7 +102,7 @@ def random_batch(batch: Batch) -> Work:
 
 
 def heuristic_batch(setup: Setup, seed: int) -> Work:
-    batch = Batch(setup, BATCH, seed, reuse_buffers=True)
+    batch = Batch(setup, BATCH, seed, observations=False)
     batch.reset()
     agent = mobzoo_agents.load("heuristic", setup, seed=seed)
 

@@ -297,3 +297,13 @@ def test_views_are_picked_by_index_or_mask_and_their_ids_tell_games_apart():
         ids.append(batch.views().ids)
     assert len(np.unique(ids)) == 9
     assert not set(ids[0]) & set(step.deal)
+
+
+def test_a_batch_without_observations_plays_the_same_games():
+    full, bare = (mobzoo.batch("explosiv", 9, seed=0, observations=on) for on in (True, False))
+    steps = full.reset(), bare.reset()
+    for _ in range(120):
+        assert steps[1].observation.shape == (9, 0)
+        assert all(map(np.array_equal, steps[0][1:], steps[1][1:]))
+        assert np.array_equal(bare.views().observation, steps[0].observation)
+        steps = full.step(full.random_actions()), bare.step(bare.random_actions())

@@ -50,7 +50,7 @@ def _play(
     # The agents' dice follow a game's number in the whole schedule, not its place in this batch.
     ids = (np.array(tables)[:, None] * players + np.arange(players)).ravel()
 
-    batch = mobzoo.batch(setup, len(ids), seed=seed, auto_reset=False, reuse_buffers=True)
+    batch = mobzoo.batch(setup, len(ids), seed=seed, auto_reset=False, observations=False)
     step = batch.reset(deals=deals.repeat(players))
     games, actions = np.arange(len(ids)), np.zeros(len(ids), np.int64)
     while True:

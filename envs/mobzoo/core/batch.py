@@ -89,6 +89,7 @@ class Batch:
         threads: int = 1,
         auto_reset: bool = True,
         reuse_buffers: bool = False,
+        observations: bool = True,
     ) -> None:
         self.setup = setup
         self.games = whole_number("the number of games", games, 1, MOST_GAMES)
@@ -103,7 +104,8 @@ class Batch:
         self._masks = np.zeros((self.games, setup.game.actions.size), np.int8)
         self._deals = np.zeros(self.games, np.int64)
         self._dealt = np.zeros(self.games, np.int64)
-        self._observations = Recycler((self.games, setup.game.observation_size), np.float32)
+        observed = setup.game.observation_size if observations else 0
+        self._observations = Recycler((self.games, observed), np.float32)
         self._action_masks = Recycler(self._masks.shape, np.int8)
         self._reused = self._new_step() if reuse_buffers else None
         self._started = False
@@ -294,12 +296,14 @@ def batch(
     threads: int = 1,
     auto_reset: bool = True,
     reuse_buffers: bool = False,
+    observations: bool = True,
     **options: Any,
 ) -> Batch:
     """`games` games in one array.
 
     A finished game restarts in the same step, or with `auto_reset=False` waits, still `done`.
     With `reuse_buffers=True` each step overwrites the arrays of the one before.
+    With `observations=False` a step's observations have no columns, for agents that use `views`.
     """
     setup = registry.setup(game, players, **options)
-    return Batch(setup, games, seed, threads, auto_reset, reuse_buffers)
+    return Batch(setup, games, seed, threads, auto_reset, reuse_buffers, observations)

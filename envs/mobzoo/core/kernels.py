@@ -155,12 +155,13 @@ class Kernels:
             clear(reward[start:stop])
             clear(final_scores[start:stop])
             clear(win_share[start:stop])
-            players = reward.shape[1]
+            players, observes = reward.shape[1], observation.shape[1] > 0
             for i in range(start, stop):
                 state = record_at(State, records, i)
                 ahead = min(i + _LOOK_AHEAD, stop - 1)
                 prefetch(record_at(State, records, ahead))
-                prefetch(record_at(Observation, observation, ahead))
+                if observes:
+                    prefetch(record_at(Observation, observation, ahead))
                 pay = scratch_floats(MOST_PLAYERS)
                 moves = mode != Mode.DEAL and not state.over
                 if moves:
@@ -191,7 +192,8 @@ class Kernels:
                 seat[i], deal[i] = state.seat, deals[i]
                 # A copy, so that nothing a caller does to a step can let an illegal move through.
                 copy(sized(action_mask[i], size), masks[i])
-                see(state, state.seat, record_at(Observation, observation, i))
+                if observes:
+                    see(state, state.seat, record_at(Observation, observation, i))
 
         return kernel(play, game.id)
 
