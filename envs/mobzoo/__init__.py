@@ -5,7 +5,9 @@ from mobzoo.core.batch import Batch, Step, batch
 from mobzoo.core.errors import MobZooError
 from mobzoo.core.events import Event
 from mobzoo.core.game import Game
+from mobzoo.core.messages import Message
 from mobzoo.core.registry import get_game, list_games, register, setup
+from mobzoo.core.replay import Replay
 from mobzoo.core.setup import Setup
 from mobzoo.core.view import View, Views
 from mobzoo.games import register_all as _register_all
@@ -14,8 +16,10 @@ __all__ = [
     "Batch",
     "Event",
     "Game",
+    "Message",
     "MobZooEnv",
     "MobZooError",
+    "Replay",
     "Setup",
     "Step",
     "View",

@@ -1,0 +1,16 @@
+"""The names that drawings and replays put on the seats."""
+
+from collections.abc import Sequence
+
+from mobzoo.core.errors import MobZooError, shown
+
+
+def checked_names(names: object, players: int) -> tuple[str, ...]:
+    if (
+        isinstance(names, str)
+        or not isinstance(names, Sequence)
+        or len(names) != players
+        or not all(isinstance(name, str) for name in names)
+    ):
+        raise MobZooError(f"names must be {players} strings, one a seat, not {shown(names)}")
+    return tuple(names)

@@ -1,0 +1,208 @@
+"""Replays: a game as its setup, its deal and its moves, from which every position follows."""
+
+import json
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from mobzoo.core import registry
+from mobzoo.core.aec import MobZooEnv
+from mobzoo.core.batch import illegal_action
+from mobzoo.core.errors import MobZooError, checked_seed, shown, whole_number
+from mobzoo.core.files import write_whole
+from mobzoo.core.names import checked_names
+from mobzoo.core.options import first_fault
+from mobzoo.core.setup import Setup
+
+FORMAT = 1
+LARGEST_FILE = 8_000_000
+_FORMAT_KEY = "mobzoo_replay"
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class _StoredSetup(_Stored):
+    model_config = ConfigDict(extra="allow")
+
+    game: Annotated[str, Field(pattern=r"^\w+-v\d{1,9}$")]
+    players: int
+    components: dict[str, Any]  # never a path: a replay can't have another file read
+
+
+class _StoredMessage(_Stored):
+    move: int
+    text: str
+
+
+class _StoredReplay(_Stored):
+    mobzoo_replay: int
+    seed: int
+    names: list[Any] | None = None
+    over: bool
+    scores: Annotated[list[int], Field(fail_fast=True)]
+    setup: _StoredSetup
+    actions: Annotated[list[int], Field(fail_fast=True)]
+    messages: Annotated[list[_StoredMessage], Field(fail_fast=True)] = []
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One game, finished or not. It holds the deal, and with that every secret."""
+
+    setup: Setup
+    seed: int
+    actions: Sequence[int]
+    messages: Sequence[tuple[int, str]] = ()
+    """(moves played until then, what the seat to act said)"""
+    names: Sequence[str] | None = None
+    """Who sat in each seat."""
+
+    def __post_init__(self) -> None:
+        last = self.setup.game.actions.size - 1
+        actions = tuple(
+            whole_number(f"move {move}: an action", action, 0, last)
+            for move, action in enumerate(self.actions, 1)
+        )
+        messages = [
+            (whole_number("a message's move", move, 0, len(actions)), text)
+            for move, text in self.messages
+        ]
+        object.__setattr__(self, "seed", checked_seed(self.seed))
+        object.__setattr__(self, "actions", actions)
+        object.__setattr__(self, "messages", tuple(sorted(messages, key=itemgetter(0))))
+        if self.names is not None:
+            object.__setattr__(self, "names", checked_names(self.names, self.setup.players))
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def __bool__(self) -> bool:
+        return True  # even before the first move
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self.setup.game.id}, {self.setup.players} players, {len(self)} moves>"
+
+    def walk(self, render_mode: str | None = None) -> Iterator[MobZooEnv]:
+        """One environment, yielded after the deal and again after each move."""
+        env = MobZooEnv(self.setup, render_mode)
+        env.reset(seed=self.seed)
+        unsaid = deque(self.messages)
+        for played in range(len(self) + 1):
+            try:
+                if played:
+                    _play(env, self.actions[played - 1])
+            except MobZooError as error:
+                raise MobZooError(f"move {played} of {len(self)}: {error}") from None
+            try:
+                while unsaid and unsaid[0][0] == played:
+                    env.say(unsaid.popleft()[1])
+            except MobZooError as error:
+                raise MobZooError(f"the message after move {played}: {error}") from None
+            yield env
+
+    def env(self, move: int | None = None, render_mode: str | None = None) -> MobZooEnv:
+        """The game after `move` moves, by default all, ready to be played on."""
+        move = len(self) if move is None else whole_number("move", move, 0, len(self))
+        return next(env for played, env in enumerate(self.walk(render_mode)) if played == move)
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON data. It has the outcome too, so that a reader can tell a damaged game."""
+        end = self.env()
+        return {
+            _FORMAT_KEY: FORMAT,
+            "seed": self.seed,
+            "names": None if self.names is None else list(self.names),
+            "over": end._over,
+            "scores": end.scores,
+            "setup": self.setup.to_dict(),
+            "actions": list(self.actions),
+            "messages": [{"move": move, "text": text} for move, text in self.messages],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Any) -> "Replay":
+        """Check stored data by playing it through."""
+        stored = _checked(data)
+        messages = [(message.move, message.text) for message in stored.messages]
+        setup = registry.setup(**stored.setup.model_dump())
+        replay = cls(setup, stored.seed, stored.actions, messages, stored.names)
+        end = replay.env()
+        if (end._over, end.scores) != (stored.over, stored.scores):
+            raise MobZooError(
+                f"the moves lead to {_outcome(end._over, end.scores)}, but "
+                f"{_outcome(stored.over, stored.scores)} was recorded: "
+                "the seed, setup or moves have been changed"
+            )
+        return replay
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        lines = (
+            f'  "{key}": {json.dumps(value, separators=(",", ":"))}'
+            for key, value in self.to_dict().items()
+        )
+        data = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+        if len(data) > LARGEST_FILE:
+            raise MobZooError(f"{path}: the replay would be over the limit of 8 MB")
+        write_whole(path, data)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Replay":
+        try:
+            return cls.from_dict(_read_json(path))
+        except MobZooError as error:
+            raise MobZooError(f"{path}: {error}") from None
+
+
+def _play(env: MobZooEnv, action: int) -> None:
+    if env._over:
+        raise MobZooError("the game is already over")
+    # Checked here, or on_illegal="random" would play on through a damaged file.
+    if not env._batch._masks.item(action):
+        raise illegal_action(env.view(), action)
+    env.step(action)
+
+
+def _outcome(over: bool, scores: list[int]) -> str:
+    return f"{'a finished' if over else 'an unfinished'} game with the scores {shown(scores)}"
+
+
+def _checked(data: Any) -> _StoredReplay:
+    if not isinstance(data, dict) or _FORMAT_KEY not in data:
+        raise MobZooError(f'not a MobZoo replay: it has no "{_FORMAT_KEY}" key')
+    if data[_FORMAT_KEY] != FORMAT:
+        raise MobZooError(
+            f"the replay has format {shown(data[_FORMAT_KEY])}, "
+            f"and this version of MobZoo reads format {FORMAT}"
+        )
+    try:
+        return _StoredReplay.model_validate(data)
+    except ValidationError as error:
+        raise MobZooError(first_fault(error)) from None
+
+
+def _read_json(path: str | os.PathLike[str]) -> Any:
+    try:
+        with Path(os.path.expanduser(path)).open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        raise MobZooError(getattr(error, "strerror", None) or str(error)) from None
+    if len(data) > LARGEST_FILE:
+        raise MobZooError("the file is over the limit of 8 MB")
+    if not data.strip():
+        raise MobZooError("the file is empty")
+    try:
+        return json.loads(data)  # which knows UTF-8 and UTF-16, and their byte-order marks
+    except RecursionError:
+        raise MobZooError("not a replay: its lists are nested too deeply") from None
+    except UnicodeDecodeError:
+        raise MobZooError("not a replay: the file is not UTF-8 text") from None
+    except ValueError as error:
+        raise MobZooError(f"not valid JSON: {error}") from None
