@@ -15,10 +15,11 @@ from mobzoo.core.errors import MobZooError, unknown
 from mobzoo.core.events import EventLog
 from mobzoo.core.kernels import Mode
 from mobzoo.core.masks import replace_illegal
+from mobzoo.core.messages import Message, Said, one_line
 from mobzoo.core.records import Array
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
-from mobzoo.core.view import View
+from mobzoo.core.view import Past, View
 
 RENDER_MODES = ("ansi", "human")
 _DEAL, _STEP = int(Mode.DEAL), int(Mode.STEP)
@@ -56,6 +57,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self._batch = Batch(setup, 1, auto_reset=False, reuse_buffers=True)
         self._action = np.zeros(1, np.int64)
         self._log = EventLog()
+        self._forget()
         self._last_deal: int | None = None
 
     @classmethod
@@ -69,8 +71,13 @@ class MobZooEnv(AECEnv[str, Any, Any]):
 
     def _resume(self, record: Array) -> None:
         self._batch._records[0] = record
-        self._log.clear()
+        self._forget()
         self._refresh()
+
+    def _forget(self) -> None:
+        self._log.clear()
+        self._said: list[Said] = []
+        self._last_moves = [0] * self.setup.players  # the events before each seat's last move
 
     def _refresh(self) -> None:
         """Take up the record as it stands, after it was written from outside."""
@@ -100,7 +107,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         batch._deals[0] = self._last_deal = seed_or_fresh(seed)
         batch._started = True
         batch.illegal_moves[...] = 0
-        self._log.clear()
+        self._forget()
         self._step = batch._play(_DEAL, self._action, self._log.address())
         self._seat_everybody()
         if self.render_mode == "human":
@@ -128,6 +135,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
             self._was_dead_step(action)
             return
         self._choose(action)
+        self._last_moves[self._seats[self.agent_selection]] = self._log.count()
         step = self._batch._play(_STEP, self._action, self._log.address())
         self._cumulative_rewards[self.agent_selection] = 0.0
         pay = step.reward.tolist()[0]
@@ -139,6 +147,20 @@ class MobZooEnv(AECEnv[str, Any, Any]):
             self._end(step.truncated.item())
         if self.render_mode == "human":
             self.render()
+
+    def say(self, text: str) -> None:
+        """Let the seat to act say something to the table. It is no move, and changes no game."""
+        if not self.agents or self._over:
+            raise MobZooError("nobody can speak: no game is in progress")
+        if line := one_line(text):
+            state = self._state
+            message = Message(int(state.seat), line, int(state.decisions))
+            self._said.append(Said(self._log.count(), message))
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        """All that has been said since the deal."""
+        return tuple(said.message for said in self._said)
 
     def _choose(self, action: Any) -> None:
         batch = self._batch
@@ -181,7 +203,11 @@ class MobZooEnv(AECEnv[str, Any, Any]):
     def view(self, agent: str | None = None) -> View:
         """All that an agent knows; by default the one to act."""
         seat = self._seat_of(self.agent_selection if agent is None else agent)
-        return View(self._batch._view_rows(0, seat), self._log.seen_by(seat))
+        log, views = self._log, self._batch._view_rows(0, seat)
+        # Counted among the seat's own events, or they would tell how many it wasn't shown.
+        said = tuple(Said(log.count_seen(seat, before), what) for before, what in self._said)
+        views.pasts = [Past(log.seen_by(seat), log.count_seen(seat, self._last_moves[seat]), said)]
+        return View(views)
 
     def action_name(self, action: int) -> str:
         return self._batch.view(0).action_name(action)
@@ -200,7 +226,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         """The table as the seat to act sees it."""
         if self.render_mode is None:
             return None
-        text = self._batch.view(0).text()
+        text = self.view(self.possible_agents[self._step.seat.item()]).text()
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")

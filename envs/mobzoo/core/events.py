@@ -15,6 +15,7 @@ EVERYBODY = -1
 FORCED = -1  # the core's own kind; a game numbers its kinds from 0
 WIDTH = 8  # kind, seen by, seat, five values. Row 0 holds the count and the capacity.
 ROOM_FOR_A_STEP = 2048
+_ROW_BYTES = 4 * WIDTH
 
 
 @rule
@@ -53,6 +54,18 @@ def emit(
     """Record an event that the whole table sees."""
     if state.log != 0:
         whisper(state, EVERYBODY, kind, seat, a, b, c, d, e)
+
+
+@rule
+def nth_log(first: int, game: int) -> int:
+    """The address of a game's buffer, in an array of like buffers. Zero stands for none."""
+    return first + game * peek(first, 1) * _ROW_BYTES if first != 0 else 0
+
+
+@rule
+def empty_log(log: int) -> None:
+    if log != 0:
+        poke(log, 0, 0)
 
 
 Reading = Callable[[int, Any], Any]
@@ -135,6 +148,13 @@ class EventLog:
 
     def clear(self) -> None:
         self._buffer[0, 0] = 0
+
+    def count(self) -> int:
+        return self._buffer.item(0)
+
+    def count_seen(self, seat: int, first: int) -> int:
+        """How many of the first events the seat saw."""
+        return int(np.count_nonzero(self._buffer[1 : 1 + first, 1] & 1 << seat))
 
     def rows(self) -> Array:
         count = self._buffer.item(0)

@@ -1,14 +1,14 @@
 """What a game supplies to the core."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mobzoo.core.components import Components
 from mobzoo.core.errors import MobZooError
-from mobzoo.core.events import EventKind
+from mobzoo.core.events import EventKind, Reading
 from mobzoo.core.layout import FLOAT_BYTES, Actions, Block, blocks_of
 from mobzoo.core.options import Options
 from mobzoo.core.records import Array, Record
@@ -16,6 +16,7 @@ from mobzoo.core.state import GameState
 
 if TYPE_CHECKING:
     from mobzoo.core.kernels import Kernels
+    from mobzoo.core.negotiation.terms import Terms
 
 MOST_PLAYERS = 16
 MOST_ACTIONS = 2**16 - 1
@@ -71,6 +72,13 @@ class Game:
     """(state, seat), once the game is over."""
     check: Callable[[Any], None]
     """Assert the invariants of a true or resampled record. Only tests run it."""
+
+    briefing: Path | None = None
+    """The rules in short, for `mobzoo.text`: a Jinja template of players, options, components."""
+    terms: "Terms | None" = None
+    """What an offer can hold, in a game with sit-downs."""
+    term_details: Mapping[Any, Reading] = field(default_factory=dict)
+    """How an offer as data spells the detail of a kind of term, if not as a number from 1."""
 
     def __post_init__(self) -> None:
         # The kernels divide by the number of rivals, and keep a number a seat on the stack.

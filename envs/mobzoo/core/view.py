@@ -1,20 +1,24 @@
 """All that one seat knows, and nothing else: the only thing that agents and people are given."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from mobzoo.core.chance import seed_or_fresh
 from mobzoo.core.errors import whole_number
 from mobzoo.core.events import WIDTH, Event, decode
+from mobzoo.core.messages import Message, Said
 from mobzoo.core.records import Array
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import GameState, player_name
 
 if TYPE_CHECKING:
     from mobzoo.core.aec import MobZooEnv
+
+QUOTED_MESSAGES = 6
 
 
 def header(records: Array, field: str) -> Array:
@@ -23,22 +27,50 @@ def header(records: Array, field: str) -> Array:
     return records[:, start : start + kind.itemsize].view(kind)[:, 0]
 
 
+class Past(NamedTuple):
+    """What one seat has seen and heard since the deal."""
+
+    event_rows: Array
+    last_move: int = 0
+    """How many of those events came before its last move."""
+    said: tuple[Said, ...] = ()
+
+
+NO_PAST = Past(np.empty((0, WIDTH), np.int32))
+
+
 class Views:
     """Many seats' views as arrays, one row a game. They hold redacted records only."""
 
-    def __init__(self, setup: Setup, records: Array, seat: Array, ids: Array) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        records: Array,
+        seat: Array,
+        ids: Array,
+        pasts: Sequence[Past] | None = None,
+    ) -> None:
         self.setup = setup
         self.records = records
         """[games, bytes], redacted, for compiled agents. The layout is private."""
         self.seat = seat
         self.ids = ids
         """[games]: tells games apart, so that an agent's dice needn't depend on the batch."""
+        self.pasts = pasts
+        """For each row's `View`, if events were kept."""
 
     @classmethod
-    def of(cls, setup: Setup, records: Array, seats: Array, ids: Array) -> "Views":
+    def of(
+        cls,
+        setup: Setup,
+        records: Array,
+        seats: Array,
+        ids: Array,
+        pasts: Sequence[Past] | None = None,
+    ) -> "Views":
         """Redact `records` in place, and keep them."""
         setup.game.kernels.redact(records, seats)
-        return cls(setup, records, seats, ids)
+        return cls(setup, records, seats, ids, pasts)
 
     @cached_property
     def observation(self) -> Array:
@@ -64,7 +96,8 @@ class Views:
         return header(self.records, "decisions")
 
     def select(self, rows: Array) -> "Views":
-        return Views(self.setup, self.records[rows], self.seat[rows], self.ids[rows])
+        pasts = self.pasts and [self.pasts[row] for row in np.arange(len(self))[rows]]
+        return Views(self.setup, self.records[rows], self.seat[rows], self.ids[rows], pasts)
 
     def __len__(self) -> int:
         return len(self.records)
@@ -79,13 +112,13 @@ class Views:
 class View:
     """One seat's view of one game. It stays as it is while the game goes on."""
 
-    def __init__(self, views: Views, event_rows: Array | None = None) -> None:
+    def __init__(self, views: Views) -> None:
         self.as_views = views
         """This view as a batch of one."""
         self.setup = views.setup
         self.seat = int(views.seat[0])
         self._state = views.setup.game.state(views.records[0])
-        self._event_rows = np.empty((0, WIDTH), np.int32) if event_rows is None else event_rows
+        self._past = views.pasts[0] if views.pasts else NO_PAST
 
     @property
     def observation(self) -> Array:
@@ -101,16 +134,38 @@ class View:
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        """What this seat has seen happen since the deal. A batch keeps no events."""
-        return decode(self._event_rows, self.setup.game.events, self.setup.components)
+        """What this seat has seen happen since the deal."""
+        return decode(self._past.event_rows, self.setup.game.events, self.setup.components)
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        """All that has been said since the deal."""
+        return tuple(said.message for said in self._past.said)
+
+    @cached_property
+    def history(self) -> tuple[Event | Message, ...]:
+        """The events and the messages, in the order in which they came."""
+        history: list[Event | Message] = list(self.events)
+        for earlier, said in enumerate(self._past.said):
+            history.insert(said.events_before + earlier, said.message)
+        return tuple(history)
+
+    @property
+    def news(self) -> tuple[Event | Message, ...]:
+        """The end of `history`, from the seat's last move on."""
+        events = self._past.last_move
+        return self.history[events + sum(said.events_before < events for said in self._past.said) :]
 
     def action_name(self, action: int) -> str:
         game = self.setup.game
         action = whole_number("an action", action, 0, game.actions.size - 1)
         return game.action_name(self._state, action, self.setup.components)
 
-    def text(self) -> str:
-        return self.setup.game.text(self._state, self.seat, self.setup.components)
+    def text(self, messages: bool = True) -> str:
+        """The table in words, and then the last few messages as quotations."""
+        table = self.setup.game.text(self._state, self.seat, self.setup.components)
+        quoted = self.messages[-QUOTED_MESSAGES:] if messages else ()
+        return "\n".join([table, *map(str, quoted)])
 
     def to_dict(self) -> dict[str, Any]:
         """The view as JSON data."""
@@ -122,6 +177,7 @@ class View:
             "to_act": None if over else self._state.seat,
             "over": over,
             **self.setup.game.to_dict(self._state, self.seat, self.setup.components),
+            "messages": [asdict(message) for message in self.messages],
             "legal_actions": [
                 {"action": action, "name": self.action_name(action)}
                 for action in self.legal_actions
@@ -134,7 +190,9 @@ class View:
 
         records, seed = self.as_views.records.copy(), seed_or_fresh(seed)
         self.setup.game.kernels.resample(records, self.as_views.seat, np.array([seed]))
-        return MobZooEnv.resumed(self.setup, records[0], self._event_rows, seed)
+        world = MobZooEnv.resumed(self.setup, records[0], self._past.event_rows, seed)
+        world._said, world._last_moves[self.seat] = list(self._past.said), self._past.last_move
+        return world
 
     def __repr__(self) -> str:
         return f"<View of {self.setup.game.id} for {player_name(self.seat)}>"

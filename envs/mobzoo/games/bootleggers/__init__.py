@@ -10,6 +10,7 @@ from mobzoo.games.bootleggers import (
     invariants,
     layout,
     observation,
+    offer_details,
     options,
     rules,
     secrets,
@@ -46,4 +47,7 @@ GAME = Game(
     score=rules.score,
     won=rules.won,
     check=invariants.check,
+    briefing=Path(__file__).with_name("briefing.jinja"),
+    terms=layout.TERMS,
+    term_details=offer_details.DETAILS,
 )

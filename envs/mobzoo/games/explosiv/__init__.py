@@ -34,4 +34,5 @@ GAME = Game(
     score=rules.score,
     won=rules.won,
     check=rules.check,
+    briefing=Path(__file__).with_name("briefing.jinja"),
 )

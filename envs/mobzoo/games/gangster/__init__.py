@@ -43,4 +43,5 @@ GAME = Game(
     score=rules.score,
     won=rules.won,
     check=invariants.check,
+    briefing=Path(__file__).with_name("briefing.jinja"),
 )

@@ -46,4 +46,6 @@ GAME = Game(
     score=verdict.score,
     won=verdict.won,
     check=invariants.check,
+    briefing=Path(__file__).with_name("briefing.jinja"),
+    terms=layout.TERMS,
 )
