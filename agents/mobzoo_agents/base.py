@@ -1,6 +1,7 @@
 """The interface of every agent."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 
 import numpy as np
 
@@ -20,8 +21,17 @@ def _move_keys(key: int, ids: Array, decisions: Array, out: Array) -> None:
 class Agent(ABC):
     """Chooses moves from views, which hold only what the seat may know."""
 
+    wants_events = False
+    """Whether a tournament must fill in each view's `events`, which takes time."""
+    games_at_once = 256
+    """How many games a tournament plays, and saves, together. A slow agent asks for few."""
+
     def __init__(self, setup: Setup, seed: int | None = None) -> None:
         self.setup = setup
+        self.counters: Counter[str] = Counter()
+        """Whatever the agent counts, such as tokens. A tournament's report adds these up."""
+        self.said: list[tuple[int, str]] = []
+        """(a view's id, a message to its table), left by `choose` for the caller to take."""
         self.reset(seed)
 
     def reset(self, seed: int | None = None) -> None:

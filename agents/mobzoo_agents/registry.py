@@ -3,31 +3,57 @@
 import inspect
 import os
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from pkgutil import resolve_name
+from typing import Any, Literal, NamedTuple
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 import mobzoo
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import unknown
 from mobzoo.core.options import first_fault
-from mobzoo_agents import checkpoint
+from mobzoo_agents import checkpoint, own
 from mobzoo_agents.base import Agent
-from mobzoo_agents.heuristic import Heuristic, HeuristicAgent, add_heuristic
-from mobzoo_agents.random import RandomAgent
+from mobzoo_agents.heuristic import Heuristic, add_heuristic
+from mobzoo_agents.pretrained import from_checkpoint
 
 Factory = Callable[..., Agent]
 """(setup, seed, **options). Each option is converted to the type that it is annotated with."""
 
-_NAME = re.compile(r"([a-z][a-z0-9_]*)(?:-v(\d+))?")
+SB3_FILE = "model.zip"
+
+_NAME = re.compile(r"([a-z][a-z0-9_]*)(?:-v(\d{1,9}))?")
+_OWN = re.compile(r"py:([\w.]+:[\w.]+)(?:[:,](.*))?", re.DOTALL)
 _OPTION = re.compile(r"""\s*(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^,"']*?))\s*(?:,|$)""")
-_agents: dict[str, dict[int, Factory]] = {
-    "random": {0: RandomAgent},
-    "heuristic": {0: HeuristicAgent},
+# The shipped agents are imported when they are loaded, as some need torch or an extra.
+_agents: dict[str, dict[int, Factory | str]] = {
+    "random": {0: "mobzoo_agents.random:RandomAgent"},
+    "heuristic": {0: "mobzoo_agents.heuristic:HeuristicAgent"},
+    "search": {0: "mobzoo_agents.search:SearchAgent"},
+    "pretrained": {0: "mobzoo_agents.pretrained:pretrained"},
+    "champion": {0: "mobzoo_agents.champion:ChampionAgent"},
+    "llm": {0: "mobzoo_agents.llm:LlmAgent"},
 }
+
+
+class Named(NamedTuple):
+    """What an agent's name stands for."""
+
+    kind: Literal["shipped", "registered", "py", "checkpoint", "sb3"]
+    name: str
+    """With its version and without its options: `search-v0`, `py:module:attribute` or a path."""
+    settings: str
+    """The options, as they were typed."""
+    path: Path | None = None
+    """The file of weights or of source code."""
+
+    @property
+    def options(self) -> dict[str, str]:
+        return _parse_options(self.name, self.settings)
 
 
 def register(what: str | Heuristic, factory: Factory | None = None) -> None:
@@ -36,7 +62,7 @@ def register(what: str | Heuristic, factory: Factory | None = None) -> None:
         add_heuristic(what)
         return
     name = _NAME.fullmatch(what)
-    if name is None or factory is None:
+    if name is None or name[1] == "py" or not callable(factory):
         raise MobZooError("an agent needs a factory, and a name of lower-case letters, digits, _")
     versions, version = _agents.setdefault(name[1], {}), int(name[2] or 0)
     if version in versions:
@@ -57,53 +83,96 @@ def load(
 ) -> Agent:
     """The agent that a string names, for a game with these players and options."""
     setup = mobzoo.setup(game, players, **options)
+    named = resolve(agent)
+    if named.kind == "py":
+        target = named.name.removeprefix("py:")
+        factory, parameters = own.factory_of(target, own.find(target))
+    else:
+        factory = _factory(named)
+        parameters = own.parameters_of(factory)[2:]
+    return factory(setup, seed, **_converted(named, parameters))
+
+
+def resolve(agent: str | os.PathLike[str]) -> Named:
+    """Take a name apart. This imports the module of a `py:` agent, and builds nothing."""
     if not isinstance(agent, str | os.PathLike):
         raise MobZooError(f"an agent is named by a string or a path, not by {agent!r}")
+    if isinstance(agent, str) and agent.startswith("py:"):
+        return _own(agent)
     name, _, settings = os.fspath(agent).partition(":")
     match = _NAME.fullmatch(name.strip()) if isinstance(agent, str) else None
     if match is None or match[1] not in _agents:
-        path, settings = _path_and_settings(os.fspath(agent))
-        return _build(str(path), partial(_trained, path), setup, seed, settings)
+        return _stored(os.fspath(agent))
     versions = _agents[match[1]]
     version = max(versions) if match[2] is None else int(match[2])
     if version not in versions:
         raise unknown("version", name, (f"{match[1]}-v{known}" for known in sorted(versions)))
-    return _build(name, versions[version], setup, seed, settings)
+    factory, pinned = versions[version], f"{match[1]}-v{version}"
+    if isinstance(factory, str):
+        return Named("shipped", pinned, settings)
+    return Named("registered", pinned, settings, _source(getattr(factory, "__module__", "")))
 
 
-def _path_and_settings(agent: str) -> tuple[Path, str]:
+def _own(agent: str) -> Named:
+    match = _OWN.fullmatch(agent)
+    if match is None:
+        raise MobZooError(f"expected py:MODULE:ATTRIBUTE, such as py:mine:act, not {agent!r}")
+    own.find(match[1])
+    return Named("py", f"py:{match[1]}", match[2] or "", _source(match[1].partition(":")[0]))
+
+
+def _source(module: str) -> Path | None:
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return Path(file) if file and os.path.isfile(file) else None
+
+
+def _stored(agent: str) -> Named:
     # A path may hold a colon of its own.
-    for path, settings in ((agent, ""), agent.rpartition(":")[::2]):
-        if os.path.exists(os.path.expanduser(path)):
-            return Path(path).expanduser(), settings
-    raise unknown("agent", agent, [*list_agents(), "or the path of a run or checkpoint"])
+    for name, settings in ((agent, ""), agent.rpartition(":")[::2]):
+        if not os.path.exists(os.path.expanduser(name)):
+            continue
+        path = Path(name).expanduser()
+        if (path / SB3_FILE).is_file():
+            return Named("sb3", str(path), settings, path / SB3_FILE)
+        if path.is_dir():
+            return Named("checkpoint", str(path), settings, path / checkpoint.AGENT_FILE)
+        return Named("sb3" if path.suffix == ".zip" else "checkpoint", str(path), settings, path)
+    choices = [*list_agents(), "py:MODULE:ATTRIBUTE", "or the path of a run or checkpoint"]
+    raise unknown("agent", agent, choices)
 
 
-def _trained(
-    path: Path,
-    setup: Setup,
-    seed: int | None,
-    temperature: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None,
-) -> Agent:
-    header, arrays = checkpoint.read(path, setup)
-    from mobzoo_agents.trained import TrainedAgent, network_from
-
-    temperature = header.temperature if temperature is None else temperature
-    return TrainedAgent(setup, seed, network_from(path, setup, header, arrays), temperature)
+def _factory(named: Named) -> Factory:
+    if named.kind == "checkpoint":
+        return partial(from_checkpoint, Path(named.name))
+    if named.kind == "sb3":
+        return partial(resolve_name("mobzoo_agents.sb3:load"), Path(named.name))
+    name, _, version = named.name.rpartition("-v")
+    factory = _agents[name][int(version)]
+    return resolve_name(factory) if isinstance(factory, str) else factory
 
 
-def _build(name: str, factory: Factory, setup: Setup, seed: int | None, settings: str) -> Agent:
-    known = dict(list(inspect.signature(factory, eval_str=True).parameters.items())[2:])
+def _converted(named: Named, parameters: Sequence[inspect.Parameter]) -> dict[str, Any]:
+    known = {p.name: p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
     values = {}
-    for key, text in _parse_options(name, settings).items():
+    for key, text in named.options.items():
         if key not in known:
-            raise unknown(f"option of the agent {name}", key, known)
-        kind = str if known[key].annotation is inspect.Parameter.empty else known[key].annotation
+            raise unknown(f"option of the agent {named.name}", key, known)
         try:
-            values[key] = TypeAdapter(kind).validate_python(text)
+            values[key] = TypeAdapter(_type_of(known[key])).validate_python(text)
         except ValidationError as error:
-            raise MobZooError(f"agent {name}, option {key}: {first_fault(error)}") from None
-    return factory(setup, seed, **values)
+            raise MobZooError(f"agent {named.name}, option {key}: {first_fault(error)}") from None
+        except PydanticUserError:
+            raise MobZooError(f"agent {named.name}: no text can give the option {key}") from None
+    for key, parameter in known.items():
+        if parameter.default is parameter.empty and key not in values:
+            raise MobZooError(f"the agent {named.name} needs the option {key}")
+    return values
+
+
+def _type_of(parameter: inspect.Parameter) -> Any:
+    if parameter.annotation is not parameter.empty:
+        return parameter.annotation
+    return type(parameter.default) if isinstance(parameter.default, int | float) else str
 
 
 def _parse_options(name: str, settings: str) -> dict[str, str]:

@@ -56,10 +56,10 @@ def test_an_agent_does_not_act_out_of_turn():
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("nobody", "unknown agent 'nobody'; the choices are: heuristic, random.*path of a run"),
+        ("nobody", "unknown agent 'nobody'; the choices are: .*heuristic, .*random.*path of a run"),
         ("", "unknown agent ''"),
         ("random-v9", "the choices are: random-v0"),
-        ("random:speed=2", "unknown option of the agent random 'speed'"),
+        ("random:speed=2", "unknown option of the agent random-v0 'speed'"),
         ("heuristic:style", "expected key=value"),
         ("heuristic:style=a,style=b", "given twice"),
         ("heuristic:style=reckless", "unknown explosiv heuristic style 'reckless'"),
