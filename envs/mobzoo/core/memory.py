@@ -202,20 +202,26 @@ def _scale_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     slopes, offsets = (_bytes_of(context, builder, sig.args[i], args[i])[0] for i in (1, 2))
 
     def convert(index: Any, lanes: int) -> None:
-        floats = ir.VectorType(ir.FloatType(), lanes)
+        floats, whole_numbers = ir.VectorType(ir.FloatType(), lanes), ir.VectorType(_I32, lanes)
         at = builder.mul(index, _I64(4 * _LANES))
         cell, *tables = (
             builder.bitcast(builder.gep(base, [at]), floats.as_pointer())
             for base in (start, slopes, offsets)
         )
         raw, slope, offset = (builder.load(address, align=4) for address in (cell, *tables))
-        count = builder.sitofp(builder.bitcast(raw, ir.VectorType(_I32, lanes)), floats)
+        count = builder.sitofp(builder.bitcast(raw, whole_numbers), floats)
         fabs = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(floats, [floats]), f"llvm.fabs.v{lanes}f32"
         )
         divisor = builder.fadd(builder.fmul(builder.call(fabs, [count]), slope), offset)
-        is_count = builder.fcmp_ordered(">", offset, floats(None))
-        builder.store(builder.select(is_count, builder.fdiv(count, divisor), raw), cell, align=4)
+        # Not a select, which LLVM turns into a masked store: that takes 4x as long on AMD's Zen 3.
+        old, new, offset = (
+            builder.bitcast(part, whole_numbers)
+            for part in (raw, builder.fdiv(count, divisor), offset)
+        )
+        is_count = builder.ashr(builder.neg(offset), whole_numbers([_I32(31)] * lanes))
+        mixed = builder.xor(old, builder.and_(builder.xor(old, new), is_count))
+        builder.store(builder.bitcast(mixed, floats), cell, align=4)
 
     whole, rest = divmod(sig.args[0].size // 4, _LANES)
     with cgutils.for_range(builder, _I64(whole)) as loop:
