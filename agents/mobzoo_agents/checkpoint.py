@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ class Header(BaseModel):
     format: int = FORMAT
     setup: dict[str, Any]
     """`Setup.to_dict()`: the game and its version, players, options and components."""
+    other_tables: list[int] = []
+    """The other player counts that it was trained for."""
     layout: str
     width: int = Field(ge=1, le=WIDEST)
     context: int = Field(ge=1, le=WIDEST)
@@ -58,7 +60,7 @@ def read(path: Path, setup: Setup) -> tuple[Header, dict[str, Array]]:
         path.open("rb").close()  # safetensors reports every failure to open as a missing file
         with safetensors.safe_open(path, "numpy") as file:
             header = _header(path, (file.metadata() or {}).get("mobzoo", ""))
-            _check_fit(path, header, setup)
+            check_fit(path, header.setup, header.layout, setup, header.other_tables)
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except OSError as error:
         raise MobZooError(f"{path}: {error.strerror or error}") from None
@@ -82,16 +84,18 @@ def _header(path: Path, text: str) -> Header:
         raise MobZooError(f"{path} is damaged: its header is incomplete") from None
 
 
-def _check_fit(path: Path, header: Header, setup: Setup) -> None:
+def check_fit(
+    path: Path, trained: dict[str, Any], layout: str, setup: Setup, other_tables: Sequence[int] = ()
+) -> None:
     """Other options are let through, to show how an agent fares under rules that it never saw."""
-    trained, wanted = header.setup, setup.to_dict()
+    wanted = setup.to_dict()
     if trained.get("game") != wanted["game"]:
         raise MobZooError(f"{path} was trained for {trained.get('game')}, not {wanted['game']}")
-    if trained.get("players") != setup.players:
-        raise MobZooError(
-            f"{path} was trained for {trained.get('players')} players, not {setup.players}"
-        )
-    if header.layout != layout_hash(setup.game):
+    counts = [trained.get("players"), *other_tables]
+    if setup.players not in counts:
+        listed = ", ".join(sorted(map(str, counts)))
+        raise MobZooError(f"{path} was trained for {listed} players, not {setup.players}")
+    if layout != layout_hash(setup.game):
         raise MobZooError(
             f"{path} was trained on another layout of {setup.game.id}'s observations and actions"
         )

@@ -9,13 +9,12 @@ import typer
 
 import mobzoo
 import mobzoo_training
-from mobzoo.core.errors import unknown, whole_number
+from mobzoo.core.errors import whole_number
 from mobzoo_app import arguments, display
 from mobzoo_training import Summary
 from mobzoo_training.evaluation import MOST_GAMES
-from mobzoo_training.training import USUAL_MINUTES
+from mobzoo_training.planning import USUAL_MINUTES
 
-ALGORITHMS = ("ppo",)
 DEMO_GAME, DEMO_PLAYERS, DEMO_MINUTES, DEMO_GAMES = "explosiv", 4, 3.0, 3000
 
 Out = Annotated[
@@ -30,7 +29,9 @@ def train(
         float | None, typer.Option(metavar="M", help=f"The budget in time ({USUAL_MINUTES}).")
     ] = None,
     steps: Annotated[int | None, typer.Option(metavar="N", help="The budget in samples.")] = None,
-    algo: Annotated[str, typer.Option(metavar="NAME", help="The algorithm.")] = "ppo",
+    algo: Annotated[
+        str | None, typer.Option(metavar="NAME", help="ppo (the default), or sb3 for MaskablePPO.")
+    ] = None,
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Training settings, as TOML.")
     ] = None,
@@ -43,15 +44,24 @@ def train(
         Path | None,
         typer.Option(metavar="DIR", help="Go on with a run. A budget given is its new total."),
     ] = None,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="AGENT", help="Begin with the weights of pretrained, or of a run."),
+    ] = None,
     device: Annotated[str, typer.Option(metavar="NAME", help="Such as cpu or cuda.")] = "cpu",
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Train on this Ray cluster.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Workers on the cluster.")
+    ] = None,
     json: arguments.Json = False,
 ) -> None:
     """Train an agent by self-play."""
-    if algo not in ALGORITHMS:
-        raise unknown("algorithm", algo, ALGORITHMS)
     chosen = arguments.parse_options(game, players, options)
     budget = {"minutes": minutes, "steps": steps, "config": config, "seed": seed}
-    summary = _train(game, **budget, out=out, resume=resume, device=device, **chosen)
+    where = {"out": out, "resume": resume, "device": device, "ray": ray, "workers": workers}
+    summary = _train(game, **budget, **where, start=start, algo=algo, **chosen)
     if json:
         display.print_json(summary.to_dict())
         return

@@ -25,7 +25,7 @@ def logged(run):
 
 
 def test_self_play_alone_learns_to_win_from_every_seat(tmp_path):
-    alone = {"warm_start": 0, "imitation": 0, "heuristic_seats": 0, "play_temperature": 1}
+    alone = {"warm_start": 0, "imitation": 0, "opponent_seats": 0, "play_temperature": 1}
     train("explosiv", steps=200_000, config=SMALL | alone, out=tmp_path)
     setup = mobzoo.setup("explosiv")
     agents = [load(tmp_path, setup, seed=0), load("random", setup, seed=0)]

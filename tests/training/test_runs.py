@@ -47,7 +47,7 @@ def test_one_seed_and_number_of_steps_give_one_network(tmp_path):
 
 
 def test_a_checkpoint_restores_weights_optimiser_snapshots_and_counters(run, tmp_path):
-    plan = runs.read_plan(run)
+    plan = runs.read_plan(run, runs.Plan)
     learner = Learner(mobzoo.setup(**plan.setup), plan, torch.device("cpu"))
     learner.restore(run)
     learner.save(tmp_path)
@@ -144,7 +144,7 @@ def test_a_run_without_a_whole_checkpoint_is_not_started_afresh(run, cut):
         ({"config": {"entrpy": 1}}, "unknown setting 'entrpy'; the choices are: width"),
         ({"config": {"epochs": True}}, "epochs"),
         ({"config": {"entropy": float("nan")}}, "entropy"),
-        ({"config": {"heuristic_seats": 0.95}}, "more than 1"),
+        ({"config": {"opponent_seats": 0.95}}, "more than 1"),
         ({"config": {"games": 2**20, "width": 4096}}, "need about .* GB"),
         ({"config": "missing.toml"}, "missing.toml"),
         ({"minutes": 1, "steps": 1}, "not both"),

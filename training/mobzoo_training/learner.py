@@ -1,7 +1,6 @@
 """All that training builds up, and that a checkpoint must keep for it to go on."""
 
 import copy
-from collections import deque
 from pathlib import Path
 
 import torch
@@ -9,9 +8,12 @@ from pydantic import BaseModel
 
 from mobzoo import MobZooError, Setup
 from mobzoo.core.chance import fork
+from mobzoo.core.records import Array
 from mobzoo_agents import checkpoint
 from mobzoo_agents.network import Network
+from mobzoo_agents.pretrained import weights_named
 from mobzoo_agents.trained import network_from, weights_of
+from mobzoo_training.curve import Point
 from mobzoo_training.folders import write_atomically
 from mobzoo_training.runs import TRAINER, Plan
 from mobzoo_training.schedule import Use
@@ -25,6 +27,8 @@ class Counters(BaseModel):
     seconds: float = 0
     network_seconds: float = 0
     warm_start_over: bool = False
+    snapshots_taken: int = 0
+    curve: list[Point] = []
 
 
 class Learner:
@@ -36,40 +40,57 @@ class Learner:
         self.optimiser = torch.optim.Adam(
             self.network.parameters(), betas=(0.9, 0.99), eps=1e-6, fused=True
         )
-        self.snapshots: deque[Network] = deque(maxlen=settings.snapshots)
+        self.snapshots: list[Network] = []
+        """A ring: the newest takes the place of the oldest, so that the others keep theirs."""
         self.counters = Counters()
-        self._temperature = settings.play_temperature
+        self._settings = settings
 
-    def take_snapshot(self) -> None:
-        self.snapshots.append(copy.deepcopy(self.network))
+    def take_snapshot(self) -> int:
+        """Returns its place in the ring."""
+        slot = self.counters.snapshots_taken % self._settings.snapshots
+        self.snapshots[slot : slot + 1] = [copy.deepcopy(self.network)]
+        self.counters.snapshots_taken += 1
+        return slot
 
-    def save(self, folder: Path) -> None:
-        """Each of the two files is whole in itself, so a kill between them harms neither."""
-        header = checkpoint.Header(
+    def start_from(self, agent: str) -> None:
+        path = weights_named(agent, self._setup)
+        self._load(path, *checkpoint.read(path, self._setup))
+
+    def _load(self, path: Path, header: checkpoint.Header, arrays: dict[str, Array]) -> None:
+        if (header.width, header.context) != (self.network.width, self.network.context):
+            raise MobZooError(f"{path} holds a network of another size than the run's settings")
+        self.network.load_state_dict(network_from(path, self._setup, header, arrays).state_dict())
+
+    def _header(self) -> checkpoint.Header:
+        return checkpoint.Header(
             setup=self._setup.to_dict(),
+            other_tables=[table.players for table in self._settings.tables(self._setup)[1:]],
             layout=checkpoint.layout_hash(self._setup.game),
             width=self.network.width,
             context=self.network.context,
-            temperature=self._temperature,
+            temperature=self._settings.play_temperature,
             training=self.counters.model_dump(),
         )
+
+    def save_agent(self, path: Path) -> None:
+        write_atomically(path, checkpoint.encode(self._header(), weights_of(self.network)))
+
+    def save(self, folder: Path) -> None:
+        """Each of the two files is whole in itself, so a kill between them harms neither."""
         arrays = weights_of(self.network)
-        agent = checkpoint.encode(header, arrays)
         for index, snapshot in enumerate(self.snapshots):
             arrays |= weights_of(snapshot, f"snapshot/{index}/")
         for name, weight in self.network.named_parameters():
             for part, tensor in self.optimiser.state.get(weight, {}).items():
                 arrays[f"adam/{part}/{name}"] = tensor.cpu().numpy()
-        write_atomically(folder / TRAINER, checkpoint.encode(header, arrays))
-        write_atomically(folder / checkpoint.AGENT_FILE, agent)
+        write_atomically(folder / TRAINER, checkpoint.encode(self._header(), arrays))
+        self.save_agent(folder / checkpoint.AGENT_FILE)
 
     def restore(self, folder: Path) -> None:
         path, setup = folder / TRAINER, self._setup
         header, arrays = checkpoint.read(path, setup)
-        if (header.width, header.context) != (self.network.width, self.network.context):
-            raise MobZooError(f"{path} holds a network of another size than the run's settings")
+        self._load(path, header, arrays)
         self.counters = Counters.model_validate(header.training)
-        self.network.load_state_dict(network_from(path, setup, header, arrays).state_dict())
         kept = {name.split("/")[1] for name in arrays if name.startswith("snapshot/")}
         for index in range(len(kept)):
             snapshot = network_from(path, setup, header, arrays, f"snapshot/{index}/")

@@ -1,4 +1,4 @@
-"""One update of the network: masked PPO, with a term for imitating the heuristic."""
+"""One update of the network: masked PPO, with a term for imitating a teacher."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,11 @@ from torch import Tensor
 
 from mobzoo import MobZooError
 from mobzoo_agents.network import Network
+from mobzoo_training.learner import Learner
 from mobzoo_training.rollout import NONE, Rollout
 from mobzoo_training.settings import Settings
 from mobzoo_training.stopwatch import Stopwatch
+from mobzoo_training.team import Team
 
 # Not minus infinity, which times a probability of zero is NaN.
 _ILLEGAL = -1e9
@@ -25,7 +27,7 @@ class Weights(NamedTuple):
     imitation: float
 
 
-def weights_at(spent: float, warm_start: float, has_heuristic: bool, settings: Settings) -> Weights:
+def weights_at(spent: float, warm_start: float, has_teacher: bool, settings: Settings) -> Weights:
     """`spent` and `warm_start` are shares of the budget."""
 
     def between(first: float, final: float, share: float) -> float:
@@ -37,19 +39,21 @@ def weights_at(spent: float, warm_start: float, has_heuristic: bool, settings: S
     since = (spent - warm_start) / (1 - warm_start)
     imitation = between(settings.imitation, settings.final_imitation, since)
     entropy = between(settings.entropy, settings.final_entropy, since)
-    return Weights(learning_rate, 1.0, entropy, imitation if has_heuristic else 0.0)
+    return Weights(learning_rate, 1.0, entropy, imitation if has_teacher else 0.0)
 
 
 def update(
-    network: Network,
-    optimiser: torch.optim.Optimizer,
+    learner: Learner,
     rollout: Rollout,
     settings: Settings,
     weights: Weights,
+    steps: int,
     dice: np.random.Generator,
     in_network: Stopwatch,
+    team: Team,
 ) -> dict[str, float]:
-    """Learn from the rollout's closed decisions, and return the figures to log."""
+    """Learn from the rollout's closed decisions in `steps` an epoch. Returns figures to log."""
+    network, optimiser = learner.network, learner.optimiser
     rows, advantages = rollout.advantages(settings.discount, settings.gae_lambda)
     seen = rollout.decisions
     returns = advantages + seen.value[: rollout.size]
@@ -62,14 +66,14 @@ def update(
 
     logged = []
     for _ in range(settings.epochs):
-        parts = max(1, round(len(rows) / settings.minibatch))
-        for part in np.array_split(dice.permutation(rows), parts):
+        for part in np.array_split(dice.permutation(rows), steps):
             minibatch = [column.take(part, 0) for column in (*columns, advantages, returns)]
             with in_network:
                 tensors = Minibatch(*(torch.from_numpy(array).to(device) for array in minibatch))
                 total, figures = loss(network, tensors, settings, weights)
                 optimiser.zero_grad()
                 total.backward()
+                team.pool([part.grad for part in network.parameters() if part.grad is not None])
                 norm = torch.nn.utils.clip_grad_norm_(
                     network.parameters(), settings.max_gradient, foreach=True
                 )

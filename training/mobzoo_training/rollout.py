@@ -25,7 +25,7 @@ class Decisions(NamedTuple):
     log_prob: Array
     value: Array
     advice: Array
-    """What the heuristic would have played, or `NONE`."""
+    """What the teacher would have played, or `NONE`."""
 
 
 class Rollout:

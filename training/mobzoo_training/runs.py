@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
@@ -24,6 +24,7 @@ PLAN, TRAINER, SUMMARY, LOGS, LOCK = (
     "tensorboard",
     ".lock",
 )
+BEST, CURVE = "best.safetensors", "curve.png"
 USUAL_FOLDER = Path("runs")
 
 
@@ -37,10 +38,15 @@ class Plan(BaseModel):
     minutes: float | None = Field(gt=0)
     steps: int | None = Field(gt=0)
     settings: Settings
+    start: str | None = None
+    """The agent whose weights it began with."""
 
     def spent(self, samples: int, seconds: float) -> float:
         """The share of the budget that is gone."""
         return min(1, samples / self.steps if self.steps else seconds / 60 / (self.minutes or 1))
+
+
+P = TypeVar("P", bound=Plan)
 
 
 def new_folder(out: str | os.PathLike[str] | None, game: str) -> Path:
@@ -62,12 +68,22 @@ def write_plan(folder: Path, plan: Plan) -> None:
     write_json(folder / PLAN, plan.model_dump(mode="json"))
 
 
-def read_plan(folder: Path) -> Plan:
-    path = folder / PLAN
+def algorithm_of(folder: Path) -> str | None:
+    """None if that can't be told; reading the plan then says why."""
+    try:
+        return str(json.loads((folder / PLAN).read_bytes())["algo"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def read_plan(folder: Path, kind: type[P]) -> P:
+    path, algo = folder / PLAN, algorithm_of(folder)
+    if algo not in (None, kind.model_fields["algo"].default):
+        raise MobZooError(f"{folder} was trained with --algo {algo}; resume it with that")
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] == FORMAT:
-            return Plan.model_validate(stored)
+            return kind.model_validate(stored)
     except OSError as error:
         raise MobZooError(f"{folder} is not a training run: {PLAN}: {error.strerror}") from None
     except ValidationError as error:

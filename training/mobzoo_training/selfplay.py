@@ -1,4 +1,4 @@
-"""The tables at which the learner plays itself, its earlier selves and the heuristic."""
+"""The tables at which the learner plays itself and its league."""
 
 import numpy as np
 
@@ -8,33 +8,37 @@ from mobzoo.core.compiler import kernel
 from mobzoo.core.masks import count_legal, nth_legal
 from mobzoo.core.records import Array
 from mobzoo.core.view import header
-from mobzoo_agents.heuristic import HeuristicAgent, heuristic_of
+from mobzoo_agents import Agent
 from mobzoo_agents.network import Network
 from mobzoo_agents.sampling import sample
 from mobzoo_agents.trained import predict
+from mobzoo_training.cast import cast_of
+from mobzoo_training.league import FORCED, LEARNER, League
 from mobzoo_training.rollout import NONE, Rollout
 from mobzoo_training.settings import Settings
 from mobzoo_training.stopwatch import Stopwatch
 
 _ANY_KEY = 2**63
 
-# Who takes a decision. Not an enum: numpy takes several times as long to compare with one.
-# Nobody need think about a forced decision, with one legal action, nor learn from it.
-LEARNER, SNAPSHOT, HEURISTIC, FORCED = range(4)
-_ROLE_NAMES = {LEARNER: "learner", SNAPSHOT: "snapshot", HEURISTIC: "heuristic"}
-
 
 class SelfPlay:
     def __init__(
-        self, setup: Setup, settings: Settings, dice: np.random.Generator, in_network: Stopwatch
+        self,
+        setup: Setup,
+        settings: Settings,
+        snapshots: list[Network],
+        dice: np.random.Generator,
+        in_network: Stopwatch,
     ) -> None:
         self._settings, self._dice, self._in_network = settings, dice, in_network
         game, games, players = setup.game, settings.games, setup.players
-        batch_seed, heuristic_seed = dice.integers(_ANY_KEY, size=2).tolist()
-        self._heuristic = HeuristicAgent(setup, heuristic_seed) if heuristic_of(game) else None
+        batch_seed, agents_seed = dice.integers(_ANY_KEY, size=2).tolist()
+        cast = cast_of(setup, settings, agents_seed)
+        self._teacher, self.has_teacher = cast.teacher, cast.teacher is not None
+        self.league = League(cast.opponents, snapshots, settings)
         self._batch = mobzoo.batch(setup, games, seed=batch_seed, reuse_buffers=True)
         self._step = _staggered(self._batch, dice)
-        self._roles = self._draw_roles(games)
+        self._roles = self.league.draw(dice, games, players)
         # The samples, an open decision for each seat, and the step that goes over.
         capacity = settings.rollout + games * (players + 1)
         self.rollout = Rollout(capacity, games, players, game.observation_size, game.actions.size)
@@ -43,48 +47,54 @@ class SelfPlay:
     def observations(self) -> Array:
         return self._step.observation
 
-    def gather(
-        self, learner: Network, snapshot: Network, samples: int, advised: bool
-    ) -> dict[str, float]:
+    def gather(self, learner: Network, samples: int, advised: bool) -> dict[str, float]:
         """Play until the rollout has `samples` to learn from. Returns figures on finished games."""
         self.rollout.carry_over()
         roles, shares, scores = [], [], []
         while self.rollout.closed < samples:
-            step = self._step = self._batch.step(self._moves(learner, snapshot, advised))
+            step = self._step = self._batch.step(self._moves(learner, advised))
+            if len(ended := np.flatnonzero(step.done)):
+                roles.append(self._roles[ended])
+                shares.append(step.win_share[ended])
+                scores.append(step.final_scores[ended])
+                step.reward[ended] += self._lead_bonus(scores[-1])
+                self._roles[ended] = self.league.draw(self._dice, *roles[-1].shape)
             self.rollout.pay(step.reward, step.done)
-            if step.done.any():
-                roles.append(self._roles[step.done])
-                shares.append(step.win_share[step.done])
-                scores.append(step.final_scores[step.done])
-                self._roles[step.done] = self._draw_roles(len(roles[-1]))
         if not roles:
             return {"games/finished": 0}
         role, share, score = (np.concatenate(parts) for parts in (roles, shares, scores))
+        self.league.record(role, share)
         figures = {
             "games/finished": len(role),
             "games/learner_score": float(score[role == LEARNER].mean()),
         }
-        for who in np.unique(role):
-            figures[f"games/{_ROLE_NAMES[who]}_win_share"] = float(share[role == who].mean())
+        snapshot = role >= len(self.league.agents)
+        groups = {"learner": role == LEARNER, "opponent": (role >= 0) & ~snapshot}
+        for name, seats in (groups | {"snapshot": snapshot}).items():
+            if seats.any():
+                figures[f"games/{name}_win_share"] = float(share[seats].mean())
         return figures
 
-    def _moves(self, learner: Network, snapshot: Network, advised: bool) -> Array:
-        step, games = self._step, self._batch.games
+    def _lead_bonus(self, scores: Array) -> Array:
+        players, scale = self._batch.players, self._batch.setup.game.score_scale
+        lead = (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
+        return self._settings.lead_bonus * lead / scale
+
+    def _moves(self, learner: Network, advised: bool) -> Array:
+        step, games, league = self._step, self._batch.games, self.league
         to_act, actions = np.empty(games, np.int64), np.empty(games, np.int64)
         _who_acts(step.action_mask, step.seat, self._roles, to_act, actions)
         keys = self._dice.integers(_ANY_KEY, size=games)
 
-        asked = np.flatnonzero((to_act == HEURISTIC) | (advised & (to_act == LEARNER)))
-        if self._heuristic is not None and len(asked):
-            views = self._batch.views(asked)
-            views.action_mask = step.action_mask.take(asked, 0)
-            actions[asked] = self._heuristic.choose(views)
-
-        if len(rows := np.flatnonzero(to_act == SNAPSHOT)):
-            seen, masks = step.observation.take(rows, 0), step.action_mask.take(rows, 0)
-            with self._in_network:
-                logits, _ = predict(snapshot, seen, masks)
-            actions[rows], _ = sample(logits, masks, keys[rows])
+        for member, agent in enumerate(league.agents):
+            if len(rows := np.flatnonzero(to_act == member)):
+                actions[rows] = self._ask(agent, rows)
+        for member, snapshot in enumerate(league.snapshots, len(league.agents)):
+            if len(rows := np.flatnonzero(to_act == member)):
+                seen, masks = step.observation.take(rows, 0), step.action_mask.take(rows, 0)
+                with self._in_network:
+                    logits, _ = predict(snapshot, seen, masks)
+                actions[rows], _ = sample(logits, masks, keys[rows])
 
         if len(rows := np.flatnonzero(to_act == LEARNER)):
             new = self.rollout.upcoming(len(rows))
@@ -93,22 +103,16 @@ class SelfPlay:
             step.action_mask.take(rows, 0, new.mask, mode="clip")
             with self._in_network:
                 logits, new.value[:] = predict(learner, new.observation, new.mask)
-            new.advice[:] = actions[rows]
+            new.advice[:] = self._ask(self._teacher, rows) if advised and self._teacher else NONE
             new.action[:], new.log_prob[:] = sample(logits, new.mask, keys[rows])
             actions[rows] = new.action
             self.rollout.add(rows, step.seat[rows])
         return actions
 
-    def _draw_roles(self, games: int) -> Array:
-        """[games, players], with at least one learner at each table."""
-        players, settings = self._batch.players, self._settings
-        lots = self._dice.random((games, players))
-        roles = np.where(lots < settings.snapshot_seats, SNAPSHOT, LEARNER)
-        if self._heuristic is not None:
-            roles[1 - lots <= settings.heuristic_seats] = HEURISTIC
-        without = np.flatnonzero((roles != LEARNER).all(axis=1))
-        roles[without, self._dice.integers(players, size=len(without))] = LEARNER
-        return roles
+    def _ask(self, agent: Agent, rows: Array) -> Array:
+        views = self._batch.views(rows)
+        views.action_mask = self._step.action_mask.take(rows, 0)
+        return agent.choose(views)
 
 
 @kernel

@@ -2,15 +2,20 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from mobzoo import MobZooError
+import mobzoo
+from mobzoo import Game, MobZooError, Setup
 from mobzoo.core.components import read_toml
 from mobzoo.core.errors import unknown
 from mobzoo.core.options import first_fault
 from mobzoo_agents.checkpoint import WIDEST
+
+HEURISTIC = "heuristic"
+_TUNED = Path(__file__).with_name("tuned")
 
 
 def _setting(default: float, lowest: float, highest: float, doc: str) -> Any:
@@ -39,17 +44,34 @@ class Settings(BaseModel):
     gae_lambda: float = _setting(0.9, 0, 1, "Trust in later rewards over the value estimate")
     value_weight: float = _setting(0.5, 0, 100, "Weight of the value loss")
     max_gradient: float = _setting(1.0, 1e-6, 1e6, "The gradient's norm is clipped to this")
+    lead_bonus: float = _setting(
+        0.0, 0, 100, "Reward at the end for a lead over the others, for each `score_scale` points"
+    )
 
+    teacher: str = Field(HEURISTIC, description="The agent to imitate, such as `search:sims=50`")
     warm_start: float = _setting(
         0.3, 0, 1, "Share of the budget, at the start, in which the policy only imitates"
     )
     imitation: float = _setting(0.5, 0, 100, "Weight of the imitation loss after the warm start")
     final_imitation: float = _setting(0.0, 0, 100, "Its value at the end")
 
-    heuristic_seats: float = _setting(0.1, 0, 1, "Chance that the heuristic fills a seat")
+    opponents: list[str] = Field(
+        [HEURISTIC], max_length=100, description="Fixed opponents. `heuristic` means all its styles"
+    )
+    opponent_seats: float = _setting(0.1, 0, 1, "Chance that one of them fills a seat")
     snapshot_seats: float = _setting(0.1, 0, 1, "Chance that an earlier network fills a seat")
     snapshots: int = _setting(8, 1, 100, "How many earlier networks are kept")
     snapshot_every: int = _setting(10, 1, 10**9, "Updates between snapshots")
+    priority: float = _setting(
+        2.0, 0, 10, "An opponent or snapshot is drawn by its recent win share to this power"
+    )
+    other_tables: float = _setting(
+        0.0, 0, 1, "Share of rollouts at the game's other player counts, which the agent then plays"
+    )
+
+    yardstick: str = Field(HEURISTIC, description="The agent that the learner is tested against")
+    evaluate_every: int = _setting(500_000, 0, 10**15, "Samples between tests; 0 for none")
+    evaluation_games: int = _setting(1000, 1, 10**7, "Games in each test")
 
     play_temperature: float = _setting(
         0.25, 0, 100, "The saved agent's temperature. Training itself samples at 1"
@@ -59,23 +81,38 @@ class Settings(BaseModel):
 
     @model_validator(mode="after")
     def _seats_add_up(self) -> Self:
-        if self.heuristic_seats + self.snapshot_seats > 1:
-            raise ValueError("heuristic_seats and snapshot_seats add up to more than 1")
+        if self.opponent_seats + self.snapshot_seats > 1:
+            raise ValueError("opponent_seats and snapshot_seats add up to more than 1")
         return self
 
+    def tables(self, setup: Setup) -> list[Setup]:
+        """The setups to train on, `setup` first."""
+        counts = setup.game.players if self.other_tables else ()
+        others = [{**setup.to_dict(), "players": n} for n in counts if n != setup.players]
+        return [setup, *(mobzoo.setup(**other) for other in others)]
 
-Config = Settings | Mapping[str, Any] | str | os.PathLike[str]
+
+Config = BaseModel | Mapping[str, Any] | str | os.PathLike[str]
+S = TypeVar("S", bound=BaseModel)
 
 
-def settings_from(config: Config) -> Settings:
-    if isinstance(config, Settings):
-        return config
-    origin = "settings" if isinstance(config, Mapping) else os.fspath(config)
-    table = config if isinstance(config, Mapping) else read_toml(config)
+def settings_from(config: Config, kind: type[S], beneath: Mapping[str, Any] | None = None) -> S:
+    """The keys that `config` sets, laid over those of `beneath`."""
+    origin, table = "settings", config
+    if isinstance(table, BaseModel):
+        table = table.model_dump(exclude_unset=True)
+    elif not isinstance(table, Mapping):
+        origin, table = os.fspath(table), read_toml(table)
     for key in table:
-        if key not in Settings.model_fields:
-            raise MobZooError(f"{origin}: {unknown('setting', key, Settings.model_fields)}")
+        if key not in kind.model_fields:
+            raise MobZooError(f"{origin}: {unknown('setting', key, kind.model_fields)}")
     try:
-        return Settings(**table)
+        return kind(**{**(beneath or {}), **table})
     except ValidationError as error:
         raise MobZooError(f"{origin}: {first_fault(error)}") from None
+
+
+def tuned_for(game: Game) -> dict[str, Any]:
+    """The settings that come with a game, which stand in for the defaults."""
+    path = _TUNED / f"{game.id}.toml"
+    return read_toml(path) if path.exists() else {}

@@ -1,27 +1,25 @@
 """`train`: checking what was asked for, and starting or resuming a run."""
 
-import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import mobzoo
+import mobzoo_agents
 from mobzoo import MobZooError, Setup
-from mobzoo.core.components import comparable
-from mobzoo.core.errors import checked_seed, whole_number
+from mobzoo.core.errors import unknown
 from mobzoo_training import runs
+from mobzoo_training.cast import cast_of, yardstick_of
 from mobzoo_training.folders import write_json
+from mobzoo_training.planning import planned
 from mobzoo_training.runs import Plan
-from mobzoo_training.settings import Config, Settings, settings_from
+from mobzoo_training.settings import Config, Settings
 
 if TYPE_CHECKING:
     from mobzoo_training.learner import Counters
 
-USUAL_MINUTES = 10
-MOST_STEPS = 10**15
+ALGORITHMS = ("ppo", "sb3")
 
 
 @dataclass(frozen=True)
@@ -67,43 +65,50 @@ def train(
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
     resume: str | os.PathLike[str] | None = None,
+    start: str | os.PathLike[str] | None = None,
+    algo: str | None = None,
     device: str = "cpu",
+    ray: str | None = None,
+    workers: int | None = None,
     progress: Callable[[Summary], None] | None = None,
     **options: Any,
 ) -> Summary:
     """Train by self-play for `minutes` or `steps` samples, into the new folder `out`.
 
+    `config` is laid over the game's tuned settings. `start` is `pretrained`, a run or a checkpoint,
+    whose weights the network begins with. `ray` is the address of a cluster to train on.
+
     With `resume`, go on with that run. A budget given then replaces the run's whole budget, and
     anything else that is given must be as it was. `progress` is called at the start and after
     each update.
     """
-    budget = _budget(minutes, steps)
-    settings = None if config is None else settings_from(config)
-    seed = None if seed is None else checked_seed(seed)
-    if resume is None:
-        setup = mobzoo.setup(game, players, **options)
-        plan = Plan(
-            setup=setup.to_dict(),
-            seed=seed or 0,
-            settings=settings or Settings(),
-            **(budget or {"minutes": USUAL_MINUTES, "steps": None}),
-        )
-    else:
-        folder = Path(resume).expanduser()
-        if out is not None and Path(out).expanduser().resolve() != folder.resolve():
-            raise MobZooError("a resumed run stays in its own folder; leave out --out")
-        plan = runs.read_plan(folder).model_copy(update=budget)
-        setup = _same_setup(folder, plan, game, players, options)
-        _refuse_changes(folder, {"seed": plan.seed}, {} if seed is None else {"seed": seed})
-        given = {} if settings is None else settings.model_dump(exclude_unset=True)
-        _refuse_changes(folder, plan.settings.model_dump(), given)
+    if algo is None and resume is not None:
+        algo = runs.algorithm_of(Path(resume).expanduser())
+    if algo not in (None, *ALGORITHMS):
+        raise unknown("algorithm", algo, ALGORITHMS)
+    if workers is not None and ray is None:
+        raise MobZooError("workers are for a cluster: give its address as ray")
+    if algo == "sb3":
+        if start is not None or ray is not None:
+            raise MobZooError("sb3 trains from nothing and on one machine; leave out start and ray")
+        from mobzoo_training import sb3_training
+
+        request = {"minutes": minutes, "steps": steps, "config": config, "seed": seed, "out": out}
+        request |= {"players": players, "resume": resume, "device": device, "progress": progress}
+        return sb3_training.train(game, **request, **options)  # type: ignore[arg-type]
+
+    setup, plan = planned(
+        Plan, game, players, minutes, steps, config, seed, out, resume, options, start
+    )
     _refuse_if_too_large(setup, plan.settings)
+    for table in plan.settings.tables(setup):  # a wrong name should leave no folder behind
+        cast_of(table, plan.settings, plan.seed)
+    mobzoo_agents.load(yardstick_of(setup, plan.settings), setup)
 
     from mobzoo_training import loop  # loads torch
 
     where = loop.usable_device(device)
-    if resume is None:
-        folder = runs.new_folder(out, setup.game.name)
+    folder = runs.new_folder(out, setup.game.name) if resume is None else Path(resume).expanduser()
 
     def summarise(count: "Counters") -> Summary:
         spent = plan.spent(count.samples, count.seconds)
@@ -116,46 +121,16 @@ def train(
             progress(summarise(count))
 
     with runs.locked(folder):
-        summary = summarise(loop.run(folder, setup, plan, where, report))
+        if ray is None:
+            count = loop.run(folder, setup, plan, where, report)
+        else:
+            from mobzoo_training.cluster import train_on_cluster
+
+            count = train_on_cluster(ray, workers, folder, setup, plan, device, report)
+        summary = summarise(count)
         stored = {"format": runs.FORMAT, **summary.to_dict(), "setup": plan.setup}
         write_json(folder / runs.SUMMARY, stored)
     return summary
-
-
-def _budget(minutes: Any, steps: Any) -> dict[str, Any]:
-    if minutes is not None and steps is not None:
-        raise MobZooError("give minutes or steps, not both")
-    if steps is not None:
-        return {"minutes": None, "steps": whole_number("steps", steps, 1, MOST_STEPS)}
-    if minutes is None:
-        return {}
-    if not isinstance(minutes, Real) or not 0 < float(minutes) < math.inf:
-        raise MobZooError(f"minutes must be a number above 0, not {minutes!r}")
-    return {"minutes": float(minutes), "steps": None}
-
-
-def _same_setup(
-    folder: Path, plan: Plan, game: str | Setup, players: int | None, options: dict[str, Any]
-) -> Setup:
-    setup = mobzoo.setup(**plan.setup)
-    if isinstance(game, Setup):
-        asked = mobzoo.setup(game, players, **options)
-    else:
-        # A bare name means the run's own version here, even when there is a newer one.
-        pinned = setup.game.id if game == setup.game.name else mobzoo.get_game(game).id
-        _refuse_changes(folder, plan.setup, {"game": pinned})
-        seats = {} if players is None else {"players": players}
-        asked = mobzoo.setup(**{**plan.setup, **options, **seats})
-    _refuse_changes(folder, setup.to_dict(), asked.to_dict())
-    return setup
-
-
-def _refuse_changes(folder: Path, stored: dict[str, Any], given: dict[str, Any]) -> None:
-    for key, value in given.items():
-        if comparable(value) != comparable(stored.get(key)):
-            was = "other components" if key == "components" else f"{key} {stored.get(key)}"
-            now = "" if key == "components" else f", not {value}"
-            raise MobZooError(f"{folder} was started with {was}{now}; resuming can't change that")
 
 
 def _refuse_if_too_large(setup: Setup, settings: Settings) -> None:
@@ -166,6 +141,7 @@ def _refuse_if_too_large(setup: Setup, settings: Settings) -> None:
     units = settings.width * sum(block.count for block in game.blocks) + settings.context
     at_once = max(min(settings.minibatch, rows), settings.games)
     # Each unit is held in about six tensors of four bytes while a gradient is taken.
+    rows *= len(game.players) if settings.other_tables else 1
     needed = rows * (4 * game.observation_size + game.actions.size) + at_once * units * 24
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     if needed > memory:

@@ -1,0 +1,38 @@
+"""The learning curve: a run's regular evaluations, and their picture."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from mobzoo_training.folders import write_atomically
+
+
+class Point(BaseModel):
+    samples: int
+    win_share: float
+    ci95: tuple[float, float]
+    games: int
+
+
+def draw_curve(path: Path, points: Sequence[Point], title: str, par: float) -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import EngFormatter, PercentFormatter
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    samples = [point.samples for point in points]
+    lows, highs = zip(*(point.ci95 for point in points), strict=True)
+    axes.fill_between(samples, lows, highs, alpha=0.2, label="95% interval")
+    axes.plot(samples, [point.win_share for point in points], marker="o", label="win share")
+    axes.axhline(par, color="grey", linestyle="--", label="one seat's even share")
+    axes.set_title(title, loc="left", parse_math=False)
+    axes.set(xlabel="samples", xlim=(0, None), ylim=(0, None))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="lower right", frameon=False)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100)
+    write_atomically(path, picture.getvalue())
