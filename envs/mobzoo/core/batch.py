@@ -10,15 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mobzoo.core import registry
+from mobzoo.core.batch_log import BYTES_A_GAME, BatchLog
 from mobzoo.core.chance import Stream, fork, seed_or_fresh
 from mobzoo.core.compiler import kernel
 from mobzoo.core.errors import LARGEST_SEED, MobZooError, whole_number
+from mobzoo.core.events import Event, decode
 from mobzoo.core.kernels import Mode, nth_deal
 from mobzoo.core.masks import first_illegal, pick_at_random, replace_illegal
+from mobzoo.core.messages import Message, one_line
 from mobzoo.core.records import Array
 from mobzoo.core.recycling import Recycler
 from mobzoo.core.setup import Setup
-from mobzoo.core.view import View, Views, header
+from mobzoo.core.view import Past, View, Views, header
 
 MOST_GAMES = 2**31 - 1
 MOST_THREADS = 1024
@@ -63,13 +66,14 @@ if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's t
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def _refuse_if_too_large(setup: Setup, games: int) -> None:
+def _refuse_if_too_large(setup: Setup, games: int, events: bool) -> None:
     if not hasattr(os, "sysconf"):
         return
     game = setup.game
     # The caller still holds the last step while the next is made.
     step = 4 * game.observation_size + game.actions.size + 12 * setup.players + 18
     needed = games * (game.state.dtype.itemsize + game.actions.size + 8 * setup.players + 2 * step)
+    needed += games * BYTES_A_GAME if events else 0
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     if needed > memory:
         raise MobZooError(
@@ -90,12 +94,13 @@ class Batch:
         auto_reset: bool = True,
         reuse_buffers: bool = False,
         observations: bool = True,
+        events: bool = False,
     ) -> None:
         self.setup = setup
         self.games = whole_number("the number of games", games, 1, MOST_GAMES)
         self.players = setup.players
         self.threads = min(whole_number("threads", threads, 1, MOST_THREADS), self.games)
-        _refuse_if_too_large(setup, self.games)
+        _refuse_if_too_large(setup, self.games, events)
         self.illegal_moves = np.zeros((self.games, self.players), np.int64)
         """How many actions `on_illegal="random"` has replaced since the reset."""
         self._seed = seed_or_fresh(seed)
@@ -108,6 +113,7 @@ class Batch:
         self._observations = Recycler((self.games, observed), np.float32)
         self._action_masks = Recycler(self._masks.shape, np.int8)
         self._reused = self._new_step() if reuse_buffers else None
+        self._log = BatchLog(self.games, self.players) if events else None
         self._started = False
         self._draws = self._resets = 0
 
@@ -124,7 +130,10 @@ class Batch:
             self._deals[:] = chosen
         self._dealt[:] = self.illegal_moves[:] = self._draws = 0
         self._started = True
-        return self._play(int(Mode.DEAL), self._dealt)
+        if self._log is None:
+            return self._play(int(Mode.DEAL), self._dealt)
+        self._log.note_deals(np.ones(self.games, np.bool_))
+        return self._play(int(Mode.DEAL), self._dealt, self._log.address())
 
     def step(self, actions: ArrayLike) -> Step:
         """Play one action in each game. A game that waits at its end ignores its action."""
@@ -136,7 +145,13 @@ class Batch:
                 raise illegal_action(self.view(game), int(chosen[game]), f"game {game}: ")
             chosen = chosen.copy()
             replace_illegal(self._records, self._masks, chosen, self.illegal_moves)
-        return self._play(self._mode, chosen)
+        if self._log is None:
+            return self._play(self._mode, chosen)
+        self._log.note_moves(header(self._records, "seat"), header(self._records, "over") == 0)
+        step = self._play(self._mode, chosen, self._log.address())
+        if self._mode == Mode.STEP_AND_RESTART:
+            self._log.note_deals(step.done)
+        return step
 
     def random_actions(self) -> Array:
         """A uniformly random legal action for each game."""
@@ -169,11 +184,13 @@ class Batch:
         out[:, seen:] = secrets
         return out
 
-    def views(self, games: ArrayLike | None = None, ids: ArrayLike | None = None) -> Views:
+    def views(
+        self, games: ArrayLike | None = None, ids: ArrayLike | None = None, events: bool = True
+    ) -> Views:
         """The acting seats' views of all games, or of those picked by indices or by a mask.
 
         `ids` has one number for each game of the batch. By default every game since the seed
-        was set has its own.
+        was set has its own. `events=False` saves copying the events of a batch that keeps them.
         """
         self._require_start()
         try:
@@ -187,20 +204,56 @@ class Batch:
             raise MobZooError(f"no such games in a batch of {self.games}: {error}") from None
         records = self._records[rows]
         named = self._ids(rows) if ids is None else self._integers("ids", ids)[rows]
-        return Views.of(self.setup, records, header(records, "seat").astype(np.int64), named)
+        seats = header(records, "seat").astype(np.int64)
+        pasts = self._pasts(rows, seats) if events else None
+        return Views.of(self.setup, records, seats, named, pasts)
 
     def view(self, game: int, seat: int | None = None) -> View:
         """One game as a seat sees it; by default the seat to act."""
         return View(self._view_rows(game, seat))
 
+    def events(self, game: int) -> tuple[Event, ...]:
+        """All that has happened in one game since its deal, secrets included."""
+        rows = self._kept_log().rows(self._index(game))
+        return decode(rows, self.setup.game.events, self.setup.components)
+
+    def say(self, game: int, text: str) -> None:
+        """As `env.say`, for the seat to act in one game."""
+        log, game = self._kept_log(), self._index(game)
+        state = self.setup.game.state(self._records[game])
+        if state.over:
+            raise MobZooError(f"nobody can speak: game {game} is over")
+        if line := one_line(text):
+            log.note_message(game, Message(int(state.seat), line, int(state.decisions)))
+
+    def messages(self, game: int) -> tuple[Message, ...]:
+        """All that has been said in one game since its deal."""
+        return self._kept_log().messages(self._index(game))
+
+    def _index(self, game: int) -> int:
+        return whole_number("a game's index", game, 0, self.games - 1)
+
+    def _kept_log(self) -> BatchLog:
+        self._require_start()
+        if self._log is None:
+            raise MobZooError("this batch keeps no events: make it with events=True")
+        return self._log
+
+    def _pasts(self, rows: Array, seats: Array) -> list[Past] | None:
+        if self._log is None:
+            return None
+        pairs = zip(rows.tolist(), seats.tolist(), strict=True)
+        return [self._log.past(game, seat) for game, seat in pairs]
+
     def _view_rows(self, game: int, seat: int | None) -> Views:
         self._require_start()
-        game = whole_number("a game's index", game, 0, self.games - 1)
+        game = self._index(game)
         records = self._records[game : game + 1].copy()
         if seat is None:
             seat = int(header(records, "seat")[0])
         seats = np.array([whole_number("a seat", seat, 0, self.players - 1)])
-        return Views.of(self.setup, records, seats, self._ids(np.array([game])))
+        rows = np.array([game])
+        return Views.of(self.setup, records, seats, self._ids(rows), self._pasts(rows, seats))
 
     def _ids(self, rows: Array) -> Array:
         # Not the deals: an agent could work out every secret from those.
@@ -297,6 +350,7 @@ def batch(
     auto_reset: bool = True,
     reuse_buffers: bool = False,
     observations: bool = True,
+    events: bool = False,
     **options: Any,
 ) -> Batch:
     """`games` games in one array.
@@ -304,6 +358,7 @@ def batch(
     A finished game restarts in the same step, or with `auto_reset=False` waits, still `done`.
     With `reuse_buffers=True` each step overwrites the arrays of the one before.
     With `observations=False` a step's observations have no columns, for agents that use `views`.
+    With `events=True` each game's events are kept since its deal, for `events` and for views.
     """
     setup = registry.setup(game, players, **options)
-    return Batch(setup, games, seed, threads, auto_reset, reuse_buffers, observations)
+    return Batch(setup, games, seed, threads, auto_reset, reuse_buffers, observations, events)

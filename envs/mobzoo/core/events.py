@@ -15,7 +15,7 @@ EVERYBODY = -1
 FORCED = -1  # the core's own kind; a game numbers its kinds from 0
 WIDTH = 8  # kind, seen by, seat, five values. Row 0 holds the count and the capacity.
 ROOM_FOR_A_STEP = 2048
-_ROW_BYTES = 4 * WIDTH
+ROW_BYTES = 4 * WIDTH
 
 
 @rule
@@ -59,7 +59,7 @@ def emit(
 @rule
 def nth_log(first: int, game: int) -> int:
     """The address of a game's buffer, in an array of like buffers. Zero stands for none."""
-    return first + game * peek(first, 1) * _ROW_BYTES if first != 0 else 0
+    return first + game * peek(first, 1) * ROW_BYTES if first != 0 else 0
 
 
 @rule
@@ -157,14 +157,21 @@ class EventLog:
         return int(np.count_nonzero(self._buffer[1 : 1 + first, 1] & 1 << seat))
 
     def rows(self) -> Array:
-        count = self._buffer.item(0)
-        if count >= len(self._buffer):
-            raise RuntimeError(f"one step of this game emitted over {ROOM_FOR_A_STEP} events")
-        return self._buffer[1 : 1 + count]
+        return rows_in(self._buffer)
 
     def seen_by(self, seat: int) -> Array:
-        """A copy of the seat's events, which doesn't say who else saw a private one."""
-        rows = self.rows()
-        rows = rows[rows[:, 1] >> seat & 1 == 1]
-        rows[rows[:, 1] != EVERYBODY, 1] = 1 << seat
-        return rows
+        return rows_seen_by(self.rows(), seat)
+
+
+def rows_in(buffer: Array) -> Array:
+    count = buffer.item(0)
+    if count >= len(buffer):
+        raise RuntimeError(f"one step of this game emitted over {ROOM_FOR_A_STEP} events")
+    return buffer[1 : 1 + count]
+
+
+def rows_seen_by(rows: Array, seat: int) -> Array:
+    """A copy of the seat's events, which doesn't say who else saw a private one."""
+    rows = rows[rows[:, 1] >> seat & 1 == 1]
+    rows[rows[:, 1] != EVERYBODY, 1] = 1 << seat
+    return rows

@@ -9,7 +9,7 @@ from typing import Any
 
 from mobzoo.core.chance import Stream, fork
 from mobzoo.core.compiler import Code, kernel, rule
-from mobzoo.core.events import FORCED, emit
+from mobzoo.core.events import FORCED, emit, empty_log, nth_log
 from mobzoo.core.game import MOST_PLAYERS, Game
 from mobzoo.core.layout import scales_of
 from mobzoo.core.masks import count_legal, nth_legal
@@ -165,7 +165,7 @@ class Kernels:
                 pay = scratch_floats(MOST_PLAYERS)
                 moves = mode != Mode.DEAL and not state.over
                 if moves:
-                    state.log = log
+                    state.log = nth_log(log, i)
                     move(state, actions[i], masks[i], pay)
                 ended = mode != Mode.DEAL and state.over != 0
                 done[i] = ended
@@ -185,7 +185,8 @@ class Kernels:
                 if restarts or mode == Mode.DEAL:
                     copy(state, record_at(State, template, 0))
                     state.seed = fork(int(deals[i]), Stream.GAME)
-                    state.log = log
+                    state.log = nth_log(log, i)
+                    empty_log(state.log)
                     reset(state)
                     advance(state, -1, masks[i])
                 state.log = 0
