@@ -1,5 +1,6 @@
 """Gangster board games as reinforcement-learning environments."""
 
+from mobzoo import text
 from mobzoo.core.aec import MobZooEnv, env
 from mobzoo.core.batch import Batch, Step, batch
 from mobzoo.core.errors import MobZooError
@@ -30,6 +31,7 @@ __all__ = [
     "list_games",
     "register",
     "setup",
+    "text",
 ]
 
 _register_all()

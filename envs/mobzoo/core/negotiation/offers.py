@@ -1,0 +1,252 @@
+"""Whole offers as JSON data, from a view alone.
+
+    {"to": "player_2", "give": {"money": 3, "peace": true}, "ask": {"ship": "Mother's"}}
+
+A side maps each kind of term to its detail: a number, a name, or true for a kind that has none.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from mobzoo.core.components import LONGEST_NAME, fold
+from mobzoo.core.errors import MobZooError, shown
+from mobzoo.core.events import ordinal
+from mobzoo.core.negotiation.rehearsal import Rehearsal, Slot, slots, terms_of
+from mobzoo.core.negotiation.state import TERMS_A_SIDE, Side, Stage
+from mobzoo.core.negotiation.terms import Terms
+from mobzoo.core.setup import Setup
+from mobzoo.core.state import player_name
+from mobzoo.core.view import View
+
+__all__ = ["TERMS_A_SIDE", "is_drafting", "is_drafting_action", "menu", "on_table", "spell"]
+
+Data = dict[str, Any]
+_KEYS = ("from", "to", "give", "ask")
+
+
+def on_table(view: View) -> Data | None:
+    """The offer or draft on the table. Its partner gets it turned round, ready to counter."""
+    terms = view.setup.game.terms
+    if terms is None or _stage(view) <= Stage.FLOOR:
+        return None
+    talk = view._state.talk
+    turned = view.seat == talk.partner
+    seats = (talk.partner, talk.author) if turned else (talk.author, talk.partner)
+    offer: Data = {
+        "from": player_name(seats[0]),
+        "to": player_name(seats[1]),
+        "give": {},
+        "ask": {},
+    }
+    for (side, kind), choice in terms_of(talk, terms).items():
+        named = Side(side ^ turned).label
+        offer[named][terms.kinds(kind).label] = _detail(view.setup, terms, kind, choice)
+    return offer
+
+
+def menu(view: View) -> list[Data]:
+    """For each seat to which an offer can go now, the terms and details open to either side."""
+    terms, entries = view.setup.game.terms, []
+    if terms is None:
+        return []
+    for partner, opening in _openings(view, terms).items():
+        rehearsal = _begun(view, terms, opening)
+        for slot in rehearsal.draft:
+            rehearsal.strike(slot)
+        entry: Data = {"to": player_name(partner), "give": [], "ask": []}
+        fixed = rehearsal.draft
+        for side, kind in slots(terms):
+            slot = side, kind
+            if choices := [fixed[slot]] if slot in fixed else rehearsal.choices(slot):
+                entry[side.label].append(_described(view.setup, terms, kind, choices))
+        entries.append(entry)
+    return entries
+
+
+def spell(view: View, offer: Mapping[str, Any]) -> list[int]:
+    """The actions that send an offer or counter-offer, or finish a draft. None is played."""
+    terms = view.setup.game.terms
+    if terms is None:
+        raise MobZooError(f"{view.setup.game.name} has no offers")
+    openings = _openings(view, terms)
+    if not openings:
+        raise MobZooError(_why_no_offer(view))
+    if not isinstance(offer, Mapping):
+        raise MobZooError(f'an offer is an object with "to", "give" and "ask", not {shown(offer)}')
+    for key in offer:
+        if key not in _KEYS:
+            raise MobZooError(f"an offer has no key {shown(key)}; its keys are {_listed(_KEYS)}")
+    partner = _partner(view, offer, list(openings))
+    wanted = _wanted(view.setup, terms, offer)
+    rehearsal = _begun(view, terms, openings[partner])
+    # Striking comes first, since it makes room.
+    for slot, choice in rehearsal.draft.items():
+        if wanted.get(slot) != choice and not rehearsal.strike(slot):
+            words = terms.terms[slot[1]].says(choice, view.setup.components)
+            raise MobZooError(f"{words} has been named in this draft, and must stay")
+    kept = rehearsal.draft
+    for slot, choice in wanted.items():
+        if slot not in kept:
+            possible = rehearsal.choices(slot)
+            if choice not in possible:
+                raise _impossible(view.setup, terms, slot, choice, possible)
+            rehearsal.add(slot, choice)
+    if not rehearsal.play(terms.send):
+        raise MobZooError("a counter-offer must differ from the offer that it answers")
+    return rehearsal.actions
+
+
+def is_drafting(view: View) -> bool:
+    """Whether an offer has been begun and not yet sent."""
+    return Stage.FLOOR < _stage(view) < Stage.ANSWER
+
+
+def is_drafting_action(view: View, action: int) -> bool:
+    """Whether an action opens, edits, sends or counters an offer, as `spell` would for one."""
+    terms = view.setup.game.terms
+    return terms is not None and terms.open <= action < terms.stop and action != terms.accept
+
+
+def _stage(view: View) -> Stage:
+    if view.setup.game.terms is None or view._state.over:
+        return Stage.CLOSED
+    return Stage(view._state.talk.stage)
+
+
+def _openings(view: View, terms: Terms) -> dict[int, int | None]:
+    """Each possible partner, with the action that begins a draft to it, unless one is begun."""
+    stage, mask, players = _stage(view), view.action_mask, view.setup.players
+    if stage == Stage.FLOOR:
+        actions = {seat: terms.open + (seat - view.seat) % players for seat in range(players)}
+        return {seat: action for seat, action in actions.items() if mask[action]}
+    if stage == Stage.ANSWER and mask[terms.counter]:
+        return {int(view._state.talk.author): terms.counter}
+    if stage == Stage.DRAFT and mask.any():
+        return {int(view._state.talk.partner): None}
+    return {}
+
+
+def _why_no_offer(view: View) -> str:
+    stage = _stage(view)
+    if stage == Stage.CLOSED:
+        return "no offer can be made now: no sit-down is in progress"
+    if not view.action_mask.any():
+        return f"no offer can be made now: it is not the turn of {player_name(view.seat)}"
+    if stage == Stage.ANSWER:
+        return "no counter-offer is left: accept or refuse"
+    if stage == Stage.FLOOR:
+        return "no offer can be made now: there is nobody to deal with"
+    return "the detail of the term just added must be named first"
+
+
+def _begun(view: View, terms: Terms, opening: int | None) -> Rehearsal:
+    rehearsal = Rehearsal(view, terms)
+    if opening is not None:
+        rehearsal.play(opening)
+    return rehearsal
+
+
+def _partner(view: View, offer: Mapping[str, Any], partners: list[int]) -> int:
+    if not _is_seat(offer.get("from", view.seat), view.seat):
+        raise MobZooError(f'"from" must be {player_name(view.seat)}, not {shown(offer["from"])}')
+    if offer.get("to") is None and _stage(view) != Stage.FLOOR:
+        return partners[0]
+    for seat in partners:
+        if _is_seat(offer.get("to"), seat):
+            return seat
+    given = f", not {shown(offer['to'])}" if "to" in offer else ""
+    raise MobZooError(f'"to" must be {_listed([*map(player_name, partners)], "or")}{given}')
+
+
+def _is_seat(typed: Any, seat: int) -> bool:
+    return _plain(typed) in (str(seat), f"p{seat}", _plain(player_name(seat)))
+
+
+def _wanted(setup: Setup, terms: Terms, offer: Mapping[str, Any]) -> dict[Slot, int]:
+    kinds = {kind.label: int(kind) for kind in terms.kinds}
+    wanted = {}
+    for side in Side:
+        given = offer.get(side.label)
+        if given is None:
+            continue
+        if not isinstance(given, Mapping):
+            raise MobZooError(f'"{side.label}" is an object of kind: detail, not {shown(given)}')
+        for name, detail in given.items():
+            kind = kinds.get(_plain(name) or "")
+            if kind is None:
+                raise MobZooError(f"unknown term {shown(name)}; the kinds are {_listed([*kinds])}")
+            if (side, kind) in wanted:
+                raise MobZooError(f'"{side.label}" can hold only one term of a kind: {shown(name)}')
+            if detail is not None and detail is not False:
+                wanted[side, kind] = _choice(setup, terms, kind, detail)
+        if sum(slot[0] == side for slot in wanted) > TERMS_A_SIDE:
+            raise MobZooError(f'"{side.label}" can hold at most {TERMS_A_SIDE} terms')
+    if not wanted:
+        raise MobZooError('an offer needs at least one term in "give" or "ask"')
+    return dict(sorted(wanted.items()))
+
+
+def _choice(setup: Setup, terms: Terms, kind: int, typed: Any) -> int:
+    term, plain = terms.terms[kind], _plain(typed)
+    details = [_detail(setup, terms, kind, choice) for choice in range(term.choices)]
+    # An exact spelling wins, as two names may differ only in what `_plain` drops.
+    if isinstance(typed, str) and typed in details:
+        return details.index(typed)
+    for spellings in (details, [term.says(at, setup.components) for at in range(term.choices)]):
+        for choice, spelling in enumerate(spellings):
+            if plain is not None and plain == _plain(spelling):
+                return choice
+    raise MobZooError(f'"{terms.kinds(kind).label}" takes {in_words(details)}, not {shown(typed)}')
+
+
+def _impossible(
+    setup: Setup, terms: Terms, slot: Slot, choice: int, possible: list[int]
+) -> MobZooError:
+    side, kind = slot
+    words = terms.terms[kind].says(choice, setup.components)
+    fault = f"this offer can't {'give' if side == Side.GIVE else 'ask for'} {words}"
+    details = [_detail(setup, terms, kind, each) for each in possible]
+    left = f"can be {in_words(details)}" if details else "is not possible"
+    return MobZooError(f'{fault}: "{terms.kinds(kind).label}" {left} now')
+
+
+def _detail(setup: Setup, terms: Terms, kind: int, choice: int) -> Any:
+    if terms.terms[kind].first is None:
+        return True
+    return setup.game.term_details.get(kind, ordinal)(choice, setup.components)
+
+
+def _described(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> Data:
+    term = terms.terms[kind]
+    return {
+        "kind": terms.kinds(kind).label,
+        "about": term.about,
+        "promise": term.promise,
+        "details": [
+            {"value": _detail(setup, terms, kind, at), "text": term.says(at, setup.components)}
+            for at in choices
+        ],
+    }
+
+
+def _plain(typed: Any) -> str | None:
+    """A typed name, number or true, in the form in which it is compared."""
+    if isinstance(typed, int) and abs(typed) < 10**9:
+        return json.dumps(typed)
+    if isinstance(typed, str) and len(typed) <= 4 * LONGEST_NAME:
+        return fold(typed.replace("_", " "))
+    return None
+
+
+def in_words(details: list[Any]) -> str:
+    """The details that a term can take: 1 to 8, or "small" or "large"."""
+    first = details[0]
+    if len(details) > 2 and type(first) is int and details == [*range(first, first + len(details))]:
+        return f"{first} to {details[-1]}"
+    return _listed(details, "or")
+
+
+def _listed(values: list[Any] | tuple[Any, ...], last: str = "and") -> str:
+    *some, final = (json.dumps(value, ensure_ascii=False) for value in values)
+    return f"{', '.join(some)} {last} {final}" if some else final

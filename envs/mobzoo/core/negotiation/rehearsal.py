@@ -1,0 +1,82 @@
+"""Trying out the actions of a draft, in a world that is drawn from a view."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mobzoo.core.batch import Batch
+from mobzoo.core.negotiation.draft import term
+from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage
+from mobzoo.core.negotiation.terms import Terms
+from mobzoo.core.view import View
+
+Slot = tuple[Side, int]
+"""A side and a kind of term."""
+
+
+def terms_of(talk: Any, terms: Terms) -> dict[Slot, int]:
+    """The choice made for each term of the offer on the table."""
+    choices = {slot: int(term(talk, *slot)) for slot in slots(terms)}
+    return {slot: choice for slot, choice in choices.items() if choice != NO_CHOICE}
+
+
+def slots(terms: Terms) -> Iterator[Slot]:
+    return ((side, kind) for side in Side for kind in range(len(terms.terms)))
+
+
+class Rehearsal:
+    """The game's own rules say what is possible. What a seat may draft depends on no secret."""
+
+    def __init__(self, view: View, terms: Terms) -> None:
+        self._terms, game = terms, view.setup.game
+        self._batch = batch = Batch(view.setup, 1, 0, auto_reset=False, observations=False)
+        batch._records[...], batch._masks[...] = view.as_views.records, view.action_mask
+        game.kernels.resample(batch._records, view.as_views.seat, np.zeros(1, np.int64))
+        batch._started = True
+        self._state: Any = game.state(batch._records[0])
+        self._state.max_decisions = 0
+        self.actions: list[int] = []
+
+    @property
+    def draft(self) -> dict[Slot, int]:
+        return terms_of(self._state.talk, self._terms)
+
+    def play(self, action: int) -> bool:
+        """False if the action isn't legal."""
+        if not self._batch._masks[0, action]:
+            return False
+        self._batch.step(np.array([action]))
+        self.actions.append(action)
+        return True
+
+    def strike(self, slot: Slot) -> bool:
+        return self._touch(slot)
+
+    def add(self, slot: Slot, choice: int) -> bool:
+        if not self._touch(slot):
+            return False
+        # A sole detail may have been named automatically.
+        if self._state.talk.stage == Stage.DETAIL:
+            self.play(self._first(slot) + choice)
+        return term(self._state.talk, *slot) == choice
+
+    def choices(self, slot: Slot) -> list[int]:
+        """The details with which a term could be added now."""
+        batch, talk = self._batch, self._state.talk
+        before = batch._records.copy(), batch._masks.copy(), self.actions.copy()
+        if not self._touch(slot):
+            return []
+        if talk.stage == Stage.DETAIL:
+            choices = (np.flatnonzero(batch._masks[0]) - self._first(slot)).tolist()
+        else:
+            choices = [int(term(talk, *slot))]
+        batch._records[...], batch._masks[...], self.actions = before
+        return choices
+
+    def _touch(self, slot: Slot) -> bool:
+        side, kind = slot
+        return self.play((self._terms.give if side == Side.GIVE else self._terms.ask) + kind)
+
+    def _first(self, slot: Slot) -> int:
+        return self._terms.terms[slot[1]].first or 0

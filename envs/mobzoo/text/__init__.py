@@ -1,0 +1,7 @@
+"""Any game in words alone: a briefing, a prompt for each turn, and a reply in JSON."""
+
+from mobzoo.text.briefings import briefing, instructions
+from mobzoo.text.prompts import listed_moves, prompt
+from mobzoo.text.replies import Reply, play, read
+
+__all__ = ["Reply", "briefing", "instructions", "listed_moves", "play", "prompt", "read"]
