@@ -1,7 +1,8 @@
 """The PettingZoo environment of every game: a batch of one."""
 
 import operator
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
@@ -21,7 +22,10 @@ from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
 from mobzoo.core.view import Past, View
 
-RENDER_MODES = ("ansi", "human")
+if TYPE_CHECKING:
+    from mobzoo.core.replay import Replay
+
+RENDER_MODES = ("ansi", "human", "rgb_array")
 _DEAL, _STEP = int(Mode.DEAL), int(Mode.STEP)
 
 
@@ -37,6 +41,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self.metadata = {
             "name": game.id,
             "render_modes": list(RENDER_MODES),
+            "render_fps": 2,
             "is_parallelizable": False,
         }
         self.possible_agents = [player_name(seat) for seat in range(setup.players)]
@@ -77,12 +82,14 @@ class MobZooEnv(AECEnv[str, Any, Any]):
     def _forget(self) -> None:
         self._log.clear()
         self._said: list[Said] = []
+        self._played: list[int] | None = []
         self._last_moves = [0] * self.setup.players  # the events before each seat's last move
 
     def _refresh(self) -> None:
         """Take up the record as it stands, after it was written from outside."""
         batch = self._batch
         batch._started = True
+        self._played = None  # no deal and no moves lead here
         state = self._state
         self.setup.game.kernels.legal(batch._records, batch._masks)
         assert batch._reused is not None
@@ -135,6 +142,8 @@ class MobZooEnv(AECEnv[str, Any, Any]):
             self._was_dead_step(action)
             return
         self._choose(action)
+        if self._played is not None:
+            self._played.append(self._action.item())
         self._last_moves[self._seats[self.agent_selection]] = self._log.count()
         step = self._batch._play(_STEP, self._action, self._log.address())
         self._cumulative_rewards[self.agent_selection] = 0.0
@@ -209,6 +218,16 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         views.pasts = [Past(log.seen_by(seat), log.count_seen(seat, self._last_moves[seat]), said)]
         return View(views)
 
+    def replay(self, names: Sequence[str] | None = None) -> "Replay":
+        """The game so far, with the moves that were really played. It holds every secret."""
+        from mobzoo.core.replay import Replay
+
+        self._batch._require_start()
+        if self._played is None or self._last_deal is None:
+            raise MobZooError("a sampled game has no replay, as no deal leads to it")
+        messages = [(message.decision, message.text) for message in self.messages]
+        return Replay(self.setup, self._last_deal, self._played, messages, names)
+
     def action_name(self, action: int) -> str:
         return self._batch.view(0).action_name(action)
 
@@ -222,14 +241,18 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         """How many of each seat's actions `on_illegal="random"` has replaced in this game."""
         return self._batch.illegal_moves[0].tolist()
 
-    def render(self) -> str | None:
+    def render(self) -> str | Array | None:
         """The table as the seat to act sees it."""
         if self.render_mode is None:
             return None
-        text = self.view(self.possible_agents[self._step.seat.item()]).text()
+        view = self.view(self.possible_agents[self._state.seat])
+        if self.render_mode == "rgb_array":
+            from mobzoo.core.drawing.raster import raster
+
+            return np.array(raster(view.svg()))
         if self.render_mode == "ansi":
-            return text
-        print(text, end="\n\n")
+            return view.text()
+        print(view.text(), end="\n\n")
         return None
 
     def close(self) -> None:

@@ -1,10 +1,14 @@
-"""Writing a file so that a failure loses nothing."""
+"""Reading stored JSON, and writing a file so that a failure loses nothing."""
 
+import json
 import os
 import secrets
 from pathlib import Path
+from typing import Any
 
 from mobzoo.core.errors import MobZooError, shown
+
+LARGEST_JSON = 8_000_000
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
@@ -27,3 +31,24 @@ def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise MobZooError(f"can't write to {path}: {error.strerror}") from None
+
+
+def read_json(path: str | os.PathLike[str], what: str) -> Any:
+    """`what` is the kind of file. An error leaves it to the caller to name the path."""
+    try:
+        with Path(os.path.expanduser(path)).open("rb") as file:
+            data = file.read(LARGEST_JSON + 1)
+    except (OSError, ValueError) as error:
+        raise MobZooError(getattr(error, "strerror", None) or str(error)) from None
+    if len(data) > LARGEST_JSON:
+        raise MobZooError("the file is over the limit of 8 MB")
+    if not data.strip():
+        raise MobZooError("the file is empty")
+    try:
+        return json.loads(data)  # which knows UTF-8 and UTF-16, and their byte-order marks
+    except RecursionError:
+        raise MobZooError(f"not a {what}: its lists are nested too deeply") from None
+    except UnicodeDecodeError:
+        raise MobZooError(f"not a {what}: the file is not UTF-8 text") from None
+    except ValueError as error:
+        raise MobZooError(f"not valid JSON: {error}") from None

@@ -1,6 +1,6 @@
 """What a game supplies to the core."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,9 @@ from mobzoo.core.state import GameState
 
 if TYPE_CHECKING:
     from mobzoo.core.kernels import Kernels
+    from mobzoo.core.negotiation.conduct import Conduct
     from mobzoo.core.negotiation.terms import Terms
+    from mobzoo.core.view import View
 
 MOST_PLAYERS = 16
 MOST_ACTIONS = 2**16 - 1
@@ -73,12 +75,16 @@ class Game:
     check: Callable[[Any], None]
     """Assert the invariants of a true or resampled record. Only tests run it."""
 
+    svg: "Callable[[View, Sequence[str]], str] | None" = None
+    """(view, the seats' names): the table as SVG. Without it, the text is shown in a frame."""
     briefing: Path | None = None
     """The rules in short, for `mobzoo.text`: a Jinja template of players, options, components."""
     terms: "Terms | None" = None
     """What an offer can hold, in a game with sit-downs."""
     term_details: Mapping[Any, Reading] = field(default_factory=dict)
     """How an offer as data spells the detail of a kind of term, if not as a number from 1."""
+    conduct: "Conduct | None" = None
+    """What the measures of deals need to know: the worth of goods, attacks, habits and roles."""
 
     def __post_init__(self) -> None:
         # The kernels divide by the number of rivals, and keep a number a seat on the stack.

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -15,13 +14,12 @@ from mobzoo.core import registry
 from mobzoo.core.aec import MobZooEnv
 from mobzoo.core.batch import illegal_action
 from mobzoo.core.errors import MobZooError, checked_seed, shown, whole_number
-from mobzoo.core.files import write_whole
+from mobzoo.core.files import LARGEST_JSON, read_json, write_whole
 from mobzoo.core.names import checked_names
 from mobzoo.core.options import first_fault
 from mobzoo.core.setup import Setup
 
 FORMAT = 1
-LARGEST_FILE = 8_000_000
 _FORMAT_KEY = "mobzoo_replay"
 
 
@@ -149,14 +147,14 @@ class Replay:
             for key, value in self.to_dict().items()
         )
         data = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
-        if len(data) > LARGEST_FILE:
+        if len(data) > LARGEST_JSON:
             raise MobZooError(f"{path}: the replay would be over the limit of 8 MB")
         write_whole(path, data)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
         try:
-            return cls.from_dict(_read_json(path))
+            return cls.from_dict(read_json(path, "replay"))
         except MobZooError as error:
             raise MobZooError(f"{path}: {error}") from None
 
@@ -186,23 +184,3 @@ def _checked(data: Any) -> _StoredReplay:
         return _StoredReplay.model_validate(data)
     except ValidationError as error:
         raise MobZooError(first_fault(error)) from None
-
-
-def _read_json(path: str | os.PathLike[str]) -> Any:
-    try:
-        with Path(os.path.expanduser(path)).open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except (OSError, ValueError) as error:
-        raise MobZooError(getattr(error, "strerror", None) or str(error)) from None
-    if len(data) > LARGEST_FILE:
-        raise MobZooError("the file is over the limit of 8 MB")
-    if not data.strip():
-        raise MobZooError("the file is empty")
-    try:
-        return json.loads(data)  # which knows UTF-8 and UTF-16, and their byte-order marks
-    except RecursionError:
-        raise MobZooError("not a replay: its lists are nested too deeply") from None
-    except UnicodeDecodeError:
-        raise MobZooError("not a replay: the file is not UTF-8 text") from None
-    except ValueError as error:
-        raise MobZooError(f"not valid JSON: {error}") from None

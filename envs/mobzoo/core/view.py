@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from mobzoo.core import drawing
 from mobzoo.core.chance import seed_or_fresh
 from mobzoo.core.errors import whole_number
 from mobzoo.core.events import WIDTH, Event, decode
@@ -166,6 +167,13 @@ class View:
         table = self.setup.game.text(self._state, self.seat, self.setup.components)
         quoted = self.messages[-QUOTED_MESSAGES:] if messages else ()
         return "\n".join([table, *map(str, quoted)])
+
+    def svg(self, names: Sequence[str] | None = None) -> str:
+        """The table as a picture. `names` go on the seats in place of `player_0`, ..."""
+        return drawing.svg(self, names)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
 
     def to_dict(self) -> dict[str, Any]:
         """The view as JSON data."""

@@ -5,7 +5,9 @@ from pathlib import Path
 from mobzoo.core.game import Game
 from mobzoo.games.bootleggers import (
     action_names,
+    conduct,
     data,
+    drawing,
     events,
     invariants,
     layout,
@@ -47,7 +49,9 @@ GAME = Game(
     score=rules.score,
     won=rules.won,
     check=invariants.check,
+    svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
     terms=layout.TERMS,
+    conduct=conduct.CONDUCT,
     term_details=offer_details.DETAILS,
 )

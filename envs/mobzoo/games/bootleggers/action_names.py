@@ -77,9 +77,17 @@ def _yes_or_no(state: State) -> tuple[str, str]:
     return "yes", "no"
 
 
+def _aims_at_a_truck(state: State) -> bool:
+    return state.ask == Ask.TARGET and AIMS[state.play.card, state.play.named] == Aim.TRUCK
+
+
+def truck_for(state: State, skip: int) -> int:
+    """The truck at which the action `TRUCK + skip` points."""
+    trucks = next_targets(state) if _aims_at_a_truck(state) else in_yard(state, state.seat, True)
+    return nth_truck(state, trucks, skip)
+
+
 def _truck_choice(state: State, skip: int) -> str:
-    if state.ask == Ask.TARGET and AIMS[state.play.card, state.play.named] == Aim.TRUCK:
-        index, words = nth_truck(state, next_targets(state), skip), "choose {}"
-    else:
-        index, words = nth_truck(state, in_yard(state, state.seat, True), skip), "send {} first"
+    index = truck_for(state, skip)
+    words = "choose {}" if _aims_at_a_truck(state) else "send {} first"
     return "choose no truck" if index == NO_TRUCK else words.format(truck_name(state, index))

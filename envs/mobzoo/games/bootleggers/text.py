@@ -4,6 +4,7 @@ from typing import Any
 
 from mobzoo.core.negotiation.text import talk_lines
 from mobzoo.core.state import player_name
+from mobzoo.core.text_board import board
 from mobzoo.games.bootleggers.cards import CUT_PRICE, THUGS, Card, title
 from mobzoo.games.bootleggers.data import to_dict, truck_name
 from mobzoo.games.bootleggers.options import BootleggersComponents
@@ -43,14 +44,29 @@ EFFECTS = {
     Card.WORD_OF_MOUTH: "an open speakeasy's margin is $1G more this round",
     Card.YOU_DIRTY_RAT: "swap a rival's marker for one of yours",
 }
+_GAINS = {
+    Card.INFLUENCE: "an influence marker",
+    Card.DOUBLE_INFLUENCE: "two influence markers",
+    Card.STILL_IMPROVEMENT: "a die for a still",
+    Card.DOUBLE_STILL_IMPROVEMENT: "two dice, or a remote still",
+    Card.SPEAKEASY_IMPROVEMENT: "a speakeasy buys 1 more for each of its dice",
+}
+BY_TITLE = {title(card): card for card in Card}
+
+
+def effect_of(card: str) -> str:
+    """What the card with this title does."""
+    return (EFFECTS | _GAINS)[BY_TITLE[card]]
 
 
 def text(state: State, seat: int, parts: BootleggersComponents) -> str:
     table = to_dict(state, seat, parts)
     lines = [f"Bootleggers, round {table['round']} of {table['rounds']}: {table['phase']}"]
     lines += [line for bar in table["speakeasies"] for line in _speakeasy(table, bar)]
+    lines.append("")
     for other in table["muscle_order"] or range(state.players):
         lines += _mob(table, other, other == seat)
+    lines.append("")
     offer = table["offer"].copy()
     if truck := table["truck_offer"]:
         offer.append("{size} truck ({capacity} crates, ${price}G, graft ${graft}G)".format(**truck))
@@ -65,8 +81,9 @@ def text(state: State, seat: int, parts: BootleggersComponents) -> str:
     if play := table["play"]:
         targets = " on " + ", ".join(play["targets"]) if play["targets"] else ""
         lines.append(f"{player_name(play['by'])} is playing {play['card']}{targets}")
-    lines.append("The game is over" if state.over else _question(state))
-    return "\n".join(lines)
+    acting = player_name(state.seat)
+    lines.append("The game is over" if state.over else f"{acting} must {task(state)}")
+    return board(lines)
 
 
 def _speakeasy(table: dict[str, Any], bar: dict[str, Any]) -> list[str]:
@@ -145,7 +162,7 @@ def _card_help(table: dict[str, Any]) -> list[str]:
     return [f"  {title(c)}: {EFFECTS[Card(c)]}" for c in range(THUGS) if title(c) in seen]
 
 
-def _question(state: State) -> str:
+def task(state: State) -> str:
     match Ask(state.ask):
         case Ask.VIGORISH:
             question = f"pay ${vigorish_due(state)}G, or let the still stand idle"
@@ -169,4 +186,4 @@ def _question(state: State) -> str:
                 Ask.TALK: "speak at the sit-down",
                 Ask.PLACE: "place influence, or pass",
             }[plain]
-    return f"{player_name(state.seat)} must {question}"
+    return question

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mobzoo.core.game import Game
-from mobzoo.games.explosiv import events, layout, observation, options, rules, state, text
+from mobzoo.games.explosiv import drawing, events, layout, observation, options, rules, state, text
 
 GAME = Game(
     name="explosiv",
@@ -34,5 +34,6 @@ GAME = Game(
     score=rules.score,
     won=rules.won,
     check=rules.check,
+    svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
 )

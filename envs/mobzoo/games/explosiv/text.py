@@ -3,6 +3,7 @@
 from typing import Any
 
 from mobzoo.core.state import NOBODY, player_name
+from mobzoo.core.text_board import aligned, board
 from mobzoo.games.explosiv.layout import ACTIONS, PLAY
 from mobzoo.games.explosiv.options import ExplosivComponents
 from mobzoo.games.explosiv.rules import bomb_length, card_bit, row_count, worth
@@ -45,16 +46,31 @@ def text(state: State, seat: int, components: ExplosivComponents) -> str:
     table = to_dict(state, seat, components)
     turn = "the game is over" if state.over else f"{player_name(state.seat)} to play"
     bombs = "the longest rows explode" if state.longest_explodes else "an eighth card explodes"
-    lines = [f"Explosiv, round {table['round']} of {table['rounds']}: {turn} ({bombs})"]
-    for number, row in enumerate(table["rows"], 1):
-        cards = " ".join(f"{card['card']}(p{card['seat']})" for card in row["cards"]) or "empty"
-        leader = "" if row["taker"] is None else f"  -> {player_name(row['taker'])}"
-        lines.append(f"  row {number} [{row['worth']:+}] {cards}{leader}")
-    for other, hand in enumerate(table["hands"]):
-        name = player_name(other) + (" (you)" if other == seat else "")
-        lines.append(f"  {name}: score {table['scores'][other]}, holds {_listed(hand)}")
-    lines.append(f"  face down, in some order: {_listed(table['deck'])}")
-    return "\n".join(lines)
+    rows = [
+        (
+            f"row {number} [{row['worth']:+}]",
+            " ".join(f"{card['card']}(p{card['seat']})" for card in row["cards"]) or "empty",
+            "" if row["taker"] is None else f"-> {player_name(row['taker'])}",
+        )
+        for number, row in enumerate(table["rows"], 1)
+    ]
+    hands = [
+        (
+            player_name(other) + " (you)" * (other == seat),
+            f"score {score}",
+            f"holds {_listed(hand)}",
+        )
+        for other, (score, hand) in enumerate(zip(table["scores"], table["hands"], strict=True))
+    ]
+    return board(
+        [
+            f"Explosiv, round {table['round']} of {table['rounds']}: {turn} ({bombs})",
+            *aligned(rows),
+            "",
+            *aligned(hands),
+            f"  face down, in some order: {_listed(table['deck'])}",
+        ]
+    )
 
 
 def _listed(cards: list[int]) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mobzoo.core.game import Game
 from mobzoo.games.gangster import (
+    drawing,
     events,
     invariants,
     layout,
@@ -43,5 +44,6 @@ GAME = Game(
     score=rules.score,
     won=rules.won,
     check=invariants.check,
+    svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
 )

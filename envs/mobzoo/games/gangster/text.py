@@ -3,6 +3,7 @@
 from typing import Any
 
 from mobzoo.core.state import player_name
+from mobzoo.core.text_board import aligned, board
 from mobzoo.games.gangster import layout
 from mobzoo.games.gangster.districts import highest_level, next_space
 from mobzoo.games.gangster.observation import police_left
@@ -23,11 +24,11 @@ from mobzoo.games.gangster.state import (
 )
 
 _TASKS = {
-    Phase.COLOUR: "to choose a colour",
-    Phase.TURN: "to take a turn",
-    Phase.SPACE: "to choose which {gangster} gangster in {district} to load",
-    Phase.BUMP: "may bump a car",
-    Phase.HARBOUR: "to dump gangsters and take equipment",
+    Phase.COLOUR: "choose a colour",
+    Phase.TURN: "drive, load or unload",
+    Phase.SPACE: "choose which {gangster} gangster in {district} to load",
+    Phase.BUMP: "bump a car, or end the turn",
+    Phase.HARBOUR: "dump gangsters and take equipment",
 }
 
 
@@ -106,12 +107,12 @@ def _colour(state: State, colour: int, names: list[str]) -> dict[str, Any]:
 
 
 def _place(state: State, place: int, components: GangsterComponents) -> dict[str, Any]:
-    board = components.board
+    places = components.board
     return {
-        "name": board[place].name,
-        "x": board[place].x,
-        "y": board[place].y,
-        "roads": [end.name for at, end in enumerate(board) if state.roads[place] >> at & 1],
+        "name": places[place].name,
+        "x": places[place].x,
+        "y": places[place].y,
+        "roads": [end.name for at, end in enumerate(places) if state.roads[place] >> at & 1],
     }
 
 
@@ -135,13 +136,16 @@ def _district(state: State, place: int, components: GangsterComponents) -> dict[
 def text(state: State, seat: int, components: GangsterComponents) -> str:
     table = to_dict(state, seat, components)
     harbour = table["harbour"]
+    places = [*table["districts"], harbour]
     stock = [f"{count} {kind}" for kind, count in harbour["stock"].items() if count]
     lines = [
         f"Gangster, period {table['period']} of {PERIODS}, doublers {table['doublers']} of "
         f"{DOUBLERS}: {_turn(state, table)}",
-        *(_district_line(district) for district in table["districts"]),
-        f"  {harbour['name']} (harbour) shows {_listed(harbour['display'])}; "
-        f"roads to {_listed(harbour['roads'])}",
+        *aligned([_district_cells(district) for district in table["districts"]]),
+        f"  {harbour['name']} (harbour) shows {_listed(harbour['display'])}",
+        "",
+        *aligned([(place["name"], f"roads to {_listed(place['roads'])}") for place in places]),
+        "",
     ]
     for other, score in enumerate(table["scores"]):
         name = player_name(other) + (" (you)" if other == seat else "")
@@ -152,18 +156,21 @@ def text(state: State, seat: int, components: GangsterComponents) -> str:
         f"  face down: {table['police_left']} police; casino {_listed(table['casino_left'])}; "
         f"equipment {_listed(stock)}"
     )
-    return "\n".join(lines)
+    return board(lines)
 
 
 def _turn(state: State, table: dict[str, Any]) -> str:
     if state.over:
         return "the game is over"
     colour = f" ({table['colour']})" if table["colour"] else ""
-    task = _TASKS[Phase(state.phase)].format(**table["loading"] or {})
-    return f"{player_name(state.seat)}{colour} {task}"
+    return f"{player_name(state.seat)}{colour} to {task(state, table)}"
 
 
-def _district_line(district: dict[str, Any]) -> str:
+def task(state: State, table: dict[str, Any]) -> str:
+    return _TASKS[Phase(state.phase)].format(**table["loading"] or {})
+
+
+def _district_cells(district: dict[str, Any]) -> list[str]:
     points = " ".join(map(str, district["points"])) + (" x2" if district["doubled"] else "")
     spaces = list(enumerate(district["spaces"], 1))
     gangs = [
@@ -172,10 +179,7 @@ def _district_line(district: dict[str, Any]) -> str:
     ]
     level = district["next_level"]
     free = f"next level {level} of {len(spaces)}" if level else "full"
-    return (
-        f"  {district['name']} [{points}] {_listed(gangs, 'empty')}; {free}; "
-        f"roads to {_listed(district['roads'])}"
-    )
+    return [district["name"], f"[{points}]", free, _listed(gangs, "empty")]
 
 
 def _colour_line(colour: dict[str, Any]) -> str:

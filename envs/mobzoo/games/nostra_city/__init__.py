@@ -5,6 +5,8 @@ from pathlib import Path
 from mobzoo.core.game import Game
 from mobzoo.games.nostra_city import (
     components,
+    conduct,
+    drawing,
     events,
     invariants,
     layout,
@@ -46,6 +48,8 @@ GAME = Game(
     score=verdict.score,
     won=verdict.won,
     check=invariants.check,
+    svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
     terms=layout.TERMS,
+    conduct=conduct.CONDUCT,
 )

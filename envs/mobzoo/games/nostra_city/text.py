@@ -5,6 +5,7 @@ from typing import Any
 from mobzoo.core.memory import count_bits
 from mobzoo.core.negotiation.text import relative_name, talk_action_name, talk_lines, talk_to_dict
 from mobzoo.core.state import player_name
+from mobzoo.core.text_board import board
 from mobzoo.games.nostra_city import layout
 from mobzoo.games.nostra_city.cards import (
     BILL_KINDS,
@@ -51,23 +52,23 @@ _PASSES = {
     Step.STAKE: "seal the bid",
     Step.DEFEND: "suffer the payback",
 }
-_QUESTIONS = {
-    Step.TALK: "to talk",
-    Step.COLLECT: "may collect",
-    Step.WISEGUY: "to commit a wiseguy",
-    Step.TURF: "to commit a turf",
-    Step.SHARE: "to share the takings",
-    Step.BID: "may bid",
-    Step.STAKE: "to put bills in the bid",
-    Step.TAKE_BACK: "to take a bill back",
-    Step.TITLE: "to hand out a title",
-    Step.CORRUPT: "may commit a wiseguy to a bribe",
-    Step.BRIBE: "to bribe",
-    Step.DISCARD: "to discard down to six bills",
-    Step.PAYBACK: "may play a payback",
-    Step.AIM: "to aim the payback",
-    Step.DEFEND: "may cancel the payback",
-    Step.ANSWER_WRONG: "may commit a wiseguy in answer",
+_TASKS = {
+    Step.TALK: "speak at the sit-down",
+    Step.COLLECT: "collect, or pass",
+    Step.WISEGUY: "commit a wiseguy",
+    Step.TURF: "commit a turf",
+    Step.SHARE: "settle the share of {target}",
+    Step.BID: "bid on a space, or pass",
+    Step.STAKE: "put bills in the bid",
+    Step.TAKE_BACK: "take a bill back",
+    Step.TITLE: "hand out a title",
+    Step.CORRUPT: "commit a wiseguy to a bribe, or pass",
+    Step.BRIBE: "bribe the jury",
+    Step.DISCARD: "discard down to six bills",
+    Step.PAYBACK: "play a payback, or pass",
+    Step.AIM: "aim the payback",
+    Step.DEFEND: "cancel the payback, or suffer it",
+    Step.ANSWER_WRONG: "commit a wiseguy in answer, or pass",
 }
 
 
@@ -260,7 +261,7 @@ def text(state: State, seat: int, components: NostraCityComponents) -> str:
         lines.append(f"  space {number}: {'empty' if card is None else _card(card)}")
     for other, player in enumerate(table["seats"]):
         notes = ("you" if other == seat else "", "first player" if other == state.first else "")
-        lines += _player_lines(other, player, [note for note in notes if note])
+        lines += ["", *_player_lines(other, player, [note for note in notes if note])]
     if collection := table["collection"]:
         owed = [f"{due} to {player_name(to)}" for to, due in enumerate(collection["owed"]) if due]
         lines.append(
@@ -271,13 +272,17 @@ def text(state: State, seat: int, components: NostraCityComponents) -> str:
         aimed = f", aimed at {payback['aimed_at']}" if payback["aimed_at"] else ""
         by, on = player_name(payback["by"]), player_name(payback["on"])
         lines.append(f"Payback: {payback['card']} by {by} on {on}{aimed}")
-    return "\n".join(lines + talk_lines(table["talk"]))
+    return board(lines + talk_lines(table["talk"]))
+
+
+def task(state: State) -> str:
+    return _TASKS[Step(state.step)].format(target=player_name(state.target))
 
 
 def _situation(state: State, table: Data) -> str:
     if not state.over:
         acting = f", with {table['wiseguy_in_action']}" if table["wiseguy_in_action"] else ""
-        return f"{player_name(state.seat)} {_QUESTIONS[Step(state.step)]}{acting}"
+        return f"{player_name(state.seat)} to {task(state)}{acting}"
     if table["winners"] is None:
         return "the game was cut short"
     winners = " and ".join(map(player_name, table["winners"])) or "nobody"

@@ -1,0 +1,111 @@
+"""One seat's mob: its money, muscle, back room, stills, trucks and thug cards."""
+
+from typing import Any
+
+from mobzoo.core.drawing import palette
+from mobzoo.core.drawing.boxes import Box
+from mobzoo.core.drawing.palette import BAD, FAINT, INK, LINE, WHITE
+from mobzoo.core.drawing.picture import Picture, chip_width
+from mobzoo.core.negotiation.drawing import draw_word, offers_to
+from mobzoo.games.bootleggers.cards import Card, title
+from mobzoo.games.bootleggers.drawing.pieces import TRUCK_SIZE, draw_die, draw_truck
+from mobzoo.games.bootleggers.layout import STILL, TERMS, THUG, WHO
+from mobzoo.games.bootleggers.state import SEATS, Ask
+from mobzoo.games.bootleggers.text import BY_TITLE, effect_of
+
+_CHIP = 20
+
+
+def draw_mob(picture: Picture, box: Box, seat: int) -> None:
+    mob = picture.table["mobs"][seat]
+    picture.panel(box)
+    plate, rest = box.inset(5).above(30, 5)
+    picture.nameplate(plate, seat, f"${mob['money']}G")
+    counts, rest = rest.above(40, 5)
+    _back_room(picture, counts, seat, mob)
+    stills, rest = rest.above(34, 5)
+    _stills(picture, stills, seat, mob)
+    rest, word = rest.above(-16, 2)
+    yard = [
+        index
+        for index, truck in enumerate(picture.table["trucks"])
+        if truck["operator"] == seat and truck["speakeasy"] is None
+    ]
+    two_lines = len(yard) * (TRUCK_SIZE[0] + 4) > 1.25 * rest.w
+    trucks, cards = rest.above(54 if two_lines else TRUCK_SIZE[1], 5)
+    spots = trucks.flow([TRUCK_SIZE[0]] * len(yard), TRUCK_SIZE[1])
+    for index, spot in zip(yard, spots, strict=True):
+        draw_truck(picture, spot, index)
+    _cards(picture, cards, seat, mob)
+    draw_word(picture, word, seat)
+    picture.playable(box.inset(1), [WHO + picture.steps_to(seat), *offers_to(picture, TERMS, seat)])
+
+
+def _back_room(picture: Picture, box: Box, seat: int, mob: dict[str, Any]) -> None:
+    order = picture.table["muscle_order"]
+    place = (
+        f"{('1st', '2nd', '3rd', '4th', '5th', '6th')[order.index(seat)]}" if order else "muscle"
+    )
+    muscle = f"{mob['muscle']:g}" if mob["muscle"] else "?" if mob["has_bid"] else "\u2013"
+    counts = [
+        (place, muscle, "The muscle card, and its place in the order"),
+        ("crates", mob["crates"], "In the back room"),
+        ("markers", mob["markers"], f"In the back room, with {mob['supply']} in the supply"),
+        ("graft", f"${mob['graft']}", "Owed to the drivers each round"),
+    ]
+    cells = box.columns([1.05, 1, 1.2, 0.85], 3)
+    for column, (cell, (name, count, hint)) in enumerate(zip(cells, counts, strict=True)):
+        dark = column == 0
+        picture.rect(cell, palette.FELT if dark else palette.SHADE, radius=4)
+        number, words = cell.inset(2).above(-13, 0)
+        ink = WHITE if dark else INK if count else LINE
+        picture.label(number, count, 18, ink, True, "middle")
+        picture.label(words, name, 11.5, palette.SHADE if dark else FAINT, anchor="middle")
+        picture.playable(cell, hint=hint)
+
+
+def _stills(picture: Picture, box: Box, seat: int, mob: dict[str, Any]) -> None:
+    state = picture.state
+    owned = [index for index, still in enumerate(state.stills) if still.owner == seat]
+    chosen = state.play.targets[0] if state.ask == Ask.TARGET else picture.seat
+    widths = [max(18 * still["dice"] + 8, 62) for still in mob["stills"]]
+    for index, still, cell in zip(owned, mob["stills"], box.flow(widths, box.h, 3), strict=True):
+        remote = index - SEATS + 1 if index >= SEATS else 0
+        picture.rect(cell, palette.tint(BAD if still["shut"] else palette.WOOD, 0.35), LINE)
+        words, dice = cell.inset(2).rows([0.42, 0.58], 0)
+        name = "shut" if still["shut"] else f"remote {remote}" if remote else "still"
+        picture.label(words, name, 0.33 * cell.h, FAINT, anchor="middle")
+        pitch = 18 * cell.h / box.h
+        for die in range(still["dice"]):
+            draw_die(picture, dice.cx + pitch * (die - (still["dice"] - 1) / 2), dice.cy, pitch - 3)
+        picture.playable(cell, [STILL + remote] * (seat == chosen))
+
+
+def _cards(picture: Picture, box: Box, seat: int, mob: dict[str, Any]) -> None:
+    own = seat == picture.seat
+    held = [(card, card) for card in mob["thugs"]]
+    if mob["face_down_cards"]:
+        card = picture.table["face_down_card"]
+        held.append((f"{card} (face down)", card) if own else ("a face-down card", ""))
+    notes = [
+        (f"{words} {mob[key]}", "")
+        for key, words in (
+            ("spare_dice", "spare dice"),
+            ("spare_improvements", "improvements"),
+            ("resting_markers", "in the Safe House"),
+        )
+        if mob[key]
+    ]
+    notes += [("the Copper", "A 5 stops the family still")] * mob["copper"]
+    notes += [("Union Boss", effect_of(title(Card.FRIENDLY_UNION_BOSS)))] * mob["union_boss"]
+    notes += [("Warehouse", effect_of(title(Card.WAREHOUSE)))] * mob["warehouse"]
+    chips = box.flow([chip_width(words, _CHIP) for words, _ in notes + held], _CHIP, 3)
+    for (words, hint), chip in zip(notes, chips, strict=False):
+        picture.chip(chip, words, palette.tint(palette.SKY, 0.45))
+        picture.playable(chip, hint=hint)
+    talk = picture.table["talk"]["offer"]
+    giver = talk["awaited"]["from"] if talk and talk["awaited"] else picture.seat
+    for (words, card), chip in zip(held, chips[len(notes) :], strict=True):
+        picture.chip(chip, words, palette.NIGHT, INK)
+        if card:
+            picture.playable(chip, [THUG + BY_TITLE[card]] * (seat == giver), effect_of(card))

@@ -1,0 +1,133 @@
+"""A speakeasy: its terms, its influence markers, and the trucks at its docks."""
+
+from typing import Any
+
+from mobzoo.core.drawing import palette
+from mobzoo.core.drawing.boxes import Box
+from mobzoo.core.drawing.canvas import SERIF
+from mobzoo.core.drawing.palette import BAD, FAINT, GOLD, INK, LINE, WHITE
+from mobzoo.core.drawing.picture import Picture, chip_width
+from mobzoo.games.bootleggers.cards import Card, title
+from mobzoo.games.bootleggers.drawing.pieces import TRUCK_SIZE, draw_die, draw_truck
+from mobzoo.games.bootleggers.layout import IMPROVE, MARKER, PLACE, SEND, WHERE
+from mobzoo.games.bootleggers.state import SEATS, Dock
+from mobzoo.games.bootleggers.text import effect_of
+
+_BRICK, _SHUT = "#6e2a22", "#6c6f6d"
+_STAR = "M0-10 3-3.5 9.5-3 4.5 1.5 6 8 0 4.7-6 8-4.5 1.5-9.5-3-3-3.5z"
+
+
+def draw_speakeasy(picture: Picture, box: Box, place: int) -> None:
+    bar = picture.table["speakeasies"][place]
+    picture.panel(box)
+    sign, rest = box.inset(5).above(30, 13)
+    _awning(picture, sign, _BRICK if bar["open"] else _SHUT)
+    ink = GOLD if bar["open"] else WHITE
+    picture.label(sign.inset(6, 0), bar["name"], 18, ink, True, "middle", SERIF)
+    terms, rest = rest.inset(3, 0).above(40, 3)
+    _terms(picture, terms, bar)
+    whole = [PLACE + place, IMPROVE + place, SEND + place, WHERE + place]
+    if bar["circles"]:
+        circles, rest = rest.above(52, 2)
+        whole += _markers(picture, circles, place, bar)
+    status, rest = rest.above(20, 2)
+    _status(picture, status, place, bar)
+    if bar["cards"]:
+        cards, rest = rest.above(20, 2)
+        _cards(picture, cards, bar)
+    _docks(picture, rest.inset(-3, 0), bar)
+    picture.playable(box.inset(1), whole)
+
+
+def _awning(picture: Picture, sign: Box, colour: str) -> None:
+    count = 2 * int(sign.w // 36) + 1
+    width = sign.w / count
+    scallop = f"v6q0 7 {width / 2:.1f} 7t{width / 2:.1f}-7v-6z"
+    for first, fill in enumerate((colour, WHITE)):
+        starts = (sign.x + stripe * width for stripe in range(first, count, 2))
+        stripes = "".join(f"M{x:.1f} {sign.bottom - 3:.1f}{scallop}" for x in starts)
+        picture.path(stripes, fill, colour, 0.8)
+    picture.rect(sign, colour, colour, 0.8, 4)
+
+
+def _terms(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
+    dice = bar["demand_dice"]
+    upper, lower = box.rows(2, 2)
+    price, margin = upper.columns([1.1, 1], 2)
+    picture.label(price if dice else upper, f"${bar['price']}G a crate", 14, bold=True)
+    if dice is None:
+        picture.label(lower, "buys every crate", 13)
+        return
+    picture.label(margin, f"margin ${bar['margin']}G", 13, anchor="end")
+    spaces, extra = bar["improvement_spaces"], dice * bar["improvements"]
+    demand, stars = lower.beside(-14 * spaces - 1, 2)
+    picture.text(demand.x, demand.cy, f"buys {dice}", 13)
+    draw_die(picture, demand.x + 56, demand.cy, 15)
+    picture.text(demand.x + 67, demand.cy, f"+{extra}" if extra else "", 13, bold=True)
+    for space, cell in enumerate(stars.columns(spaces, 0)):
+        built = space < bar["improvements"]
+        picture.figure(
+            _STAR, cell.cx, cell.cy, 14, GOLD if built else "none", INK if built else LINE
+        )
+    picture.playable(stars, hint="Improvements: each adds 1 a die" * bool(spaces))
+
+
+def _markers(picture: Picture, box: Box, place: int, bar: dict[str, Any]) -> list[int]:
+    """Returns the actions that name a seat with no marker here."""
+    most_first = sorted(range(len(picture.names)), key=lambda seat: -bar["markers"][seat])
+    owners = [seat for seat in most_first for _ in range(bar["markers"][seat])]
+
+    def aim_at(seat: int) -> int:
+        return MARKER + place * SEATS + picture.steps_to(seat)
+
+    for circle, cell in enumerate(box.flow([24] * bar["circles"], 24, 2)):
+        fill = LINE if circle < bar["shaded"] else WHITE
+        if circle < len(owners):
+            picture.mark(owners[circle], cell.cx, cell.cy, 0.88 * cell.w)
+            picture.playable(cell, [aim_at(owners[circle])])
+        else:
+            picture.circle(cell.cx, cell.cy, 0.42 * cell.w, fill, LINE)
+    return [aim_at(seat) for seat in most_first if seat not in owners]
+
+
+def _status(picture: Picture, box: Box, place: int, bar: dict[str, Any]) -> None:
+    short = bar["shaded"] - sum(bar["markers"])
+    if place == picture.state.selling and bar["demand_dice"] is not None:
+        wanted = f"{picture.table['demand_left']} more wanted"
+        picture.chip(box, wanted, palette.SKY, INK, bold=True)
+    elif not bar["open"]:
+        picture.label(box, f"closed: needs {short} more" if short > 0 else "closed", 13, BAD, True)
+    elif bar["boss"] is not None:
+        picture.mark(bar["boss"], box.x + 9, box.cy, 17)
+        power = "has control" if bar["controlled"] else "has the majority"
+        picture.label(box.beside(22, 0)[1], power, 13, bold=True)
+    else:
+        picture.label(box, "open, with no boss" if bar["circles"] else "open", 13, FAINT)
+
+
+def _cards(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
+    heat = title(Card.PACKING_HEAT)
+    words = [f"{at} by {bar['packing_heat']}" if at == heat else at for at in bar["cards"]]
+    chips = box.flow([chip_width(card, box.h) for card in words], box.h, 2)
+    for card, said, chip in zip(bar["cards"], words, chips, strict=True):
+        picture.chip(chip, said, palette.NIGHT, INK)
+        picture.playable(chip, hint=f"{card}: {effect_of(card)}")
+
+
+def _docks(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
+    """The docks from left to right, as they sell, and each one's trucks from the top."""
+    trucks = picture.table["trucks"]
+    lines = {
+        dock.label: [at for at in bar["queue"] if trucks[at]["dock"] == dock.label] for dock in Dock
+    }
+    if not bar["circles"]:
+        lines = {"dock": bar["queue"]}
+    shares = [1 + len(line) // 4 for line in lines.values()]
+    for (name, line), column in zip(lines.items(), box.columns(shares, 2), strict=True):
+        picture.rect(column, palette.SHADE, radius=4)
+        top, bay = column.inset(2).above(13, 2)
+        picture.label(top, name, 11, FAINT, anchor="middle")
+        width = min(bay.w, TRUCK_SIZE[0])
+        spots = bay.flow([width] * len(line), TRUCK_SIZE[1] * width / TRUCK_SIZE[0], 3)
+        for index, spot in zip(line, spots, strict=True):
+            draw_truck(picture, spot, index)

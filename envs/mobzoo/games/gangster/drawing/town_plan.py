@@ -1,0 +1,109 @@
+"""Where the places and roads of any map go, so that no tile hides another tile or a road."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mobzoo.core.drawing.boxes import Box
+from mobzoo.core.records import Array
+from mobzoo.games.gangster.options import Place
+
+Point = tuple[float, float]
+
+TILE = (172, 106)
+_APART = np.array(TILE) + (22, 14)  # two tiles need this much between their centres, either way
+_CLEAR = np.array(TILE) / 2 + 6  # and a road this much from the centre of a tile that it passes
+_ALONG = np.linspace(0, 1, 19)[1:-1, None]
+_BENDS = sorted(range(-420, 421, 30), key=abs)
+_HIDDEN_COST = 150.0**2  # a tile goes this far from its place to uncover one point of a road
+_SWEEPS = 4
+
+
+class Road(NamedTuple):
+    one: int
+    other: int
+    bend: Point
+    """The control point of its curve."""
+
+
+@lru_cache(maxsize=16)
+def lay_out(places: tuple[Place, ...], area: Box) -> tuple[list[Point], list[Road]]:
+    """The tiles' centres, as near as they can be to where the component file puts them."""
+    numbers = {place.name: number for number, place in enumerate(places)}
+    ends = [(numbers[place.name], numbers[end]) for place in places for end in place.roads]
+    roads = np.array([(one, other) for one, other in ends if one < other])
+    room = area.inset(TILE[0] / 2, TILE[1] / 2)
+    wanted = _stretched(np.array([(place.x, place.y) for place in places]), room)
+    crowded = any(_crowds(wanted[at], wanted[:at]) for at in range(len(wanted)))
+    centres = _on_a_lattice(wanted, room) if crowded else wanted.copy()
+    if crowded or any(
+        _hidden(_line(*centres[road]), np.delete(centres, road, 0)) for road in roads
+    ):
+        for _ in range(_SWEEPS):
+            for place in range(len(places)):
+                centres[place] = _best_spot(place, centres, wanted[place], roads, room)
+    curves = [Road(one, other, _bend(centres, one, other, area)) for one, other in roads.tolist()]
+    return [(x, y) for x, y in centres.tolist()], curves
+
+
+def _stretched(points: Array, room: Box) -> Array:
+    low, span = points.min(axis=0), np.ptp(points, axis=0)
+    if not span.any():  # the file gives no positions to speak of
+        turn = np.linspace(0, 2 * np.pi, len(points), endpoint=False)
+        return _stretched(np.stack([np.sin(turn), -np.cos(turn)], axis=1), room)
+    shares = np.divide(points - low, span, out=np.full(points.shape, 0.5), where=span > 0)
+    return shares * (room.w, room.h) + (room.x, room.y)
+
+
+def _grid(room: Box, columns: int, rows: int) -> Array:
+    xs, ys = np.linspace(room.x, room.right, columns), np.linspace(room.y, room.bottom, rows)
+    return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+
+
+def _on_a_lattice(wanted: Array, room: Box) -> Array:
+    """A start with no overlap, which later moves then keep."""
+    from scipy.optimize import linear_sum_assignment
+
+    spots = _grid(room, int(room.w // _APART[0]) + 1, int(room.h // _APART[1]) + 1)
+    return spots[linear_sum_assignment(((wanted[:, None] - spots) ** 2).sum(axis=-1))[1]]
+
+
+def _crowds(spots: Array, tiles: Array) -> Array:
+    return (np.abs(spots[..., None, :] - tiles) < _APART).all(axis=-1).any(axis=-1)
+
+
+def _line(start: Array, end: Array) -> Array:
+    return start[..., None, :] * (1 - _ALONG) + end * _ALONG
+
+
+def _hidden(points: Array, tiles: Array) -> Array:
+    """How many points of a road, [..., points, 2], lie under tiles, [..., tiles, 2]."""
+    under = np.abs(points[..., :, None, :] - tiles[..., None, :, :]) < _CLEAR
+    return (under[..., 0] & under[..., 1]).sum(axis=(-1, -2))
+
+
+def _best_spot(place: int, centres: Array, wanted: Array, roads: Array, room: Box) -> Array:
+    spots = np.vstack([_grid(room, 25, 21), wanted])
+    spots = np.vstack([centres[place], spots[~_crowds(spots, np.delete(centres, place, 0))]])
+    hidden = np.zeros(len(spots))
+    for road in roads:
+        if place in road:
+            (end,) = road[road != place]
+            hidden += _hidden(_line(spots, centres[end]), np.delete(centres, road, 0))
+        else:
+            hidden += _hidden(_line(*centres[road]), spots[:, None])
+    return spots[np.argmin(hidden * _HIDDEN_COST + ((spots - wanted) ** 2).sum(axis=1))]
+
+
+def _bend(centres: Array, one: int, other: int, area: Box) -> Point:
+    """A road that would still pass under a tile curves round it, as gently as it can."""
+    start, end = centres[one], centres[other]
+    across = np.array([start[1] - end[1], end[0] - start[0]]) / np.hypot(*(end - start))
+    bends = (start + end) / 2 + np.outer(_BENDS, across)
+    points = (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * bends[:, None]
+    points += _ALONG**2 * end
+    outside = ((points < (area.x, area.y)) | (points > (area.right, area.bottom))).any(axis=(1, 2))
+    faults = _hidden(points, np.delete(centres, (one, other), 0)) + len(_ALONG) * outside
+    x, y = bends[np.argmin(faults)].tolist()
+    return x, y
