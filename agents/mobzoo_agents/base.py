@@ -44,16 +44,20 @@ class Agent(ABC):
         self._single_moves += 1
         views = view.as_views
         ids = np.array([-self._single_moves])
-        return int(self.act_batch(Views(views.setup, views.records, views.seat, ids))[0])
+        alone = Views(views.setup, views.records, views.seat, ids, views.pasts)
+        return int(self.act_batch(alone)[0])
 
     def act_batch(self, views: Views) -> Array:
         """One legal action a view, as int64. A row's move doesn't depend on the other rows."""
+        self._check(views)
+        return self.choose(views)
+
+    def _check(self, views: Views) -> None:
         if views.setup.game is not self.setup.game:
             raise MobZooError(f"this agent plays {self.setup.game.id}, not {views.setup.game.id}")
         waiting = header(views.records, "seat") != views.seat
         if waiting.any() or header(views.records, "over").any():
             raise MobZooError("an agent can act only for the seat to act, in a game in progress")
-        return self.choose(views)
 
     @abstractmethod
     def choose(self, views: Views) -> Array:

@@ -11,9 +11,15 @@ from typing import Any
 import numpy as np
 
 from mobzoo import MobZooError, Setup, Views
-from mobzoo.core.errors import whole_number
+from mobzoo.core.errors import shown, whole_number
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
+
+_HUGE = 2**62
+
+
+class NotAnAction(MobZooError):
+    pass
 
 
 def find(target: str) -> Any:
@@ -53,6 +59,7 @@ def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
 class FunctionAgent(Agent):
     """Asks a function for one move at a time."""
 
+    wants_events = True
     games_at_once = 64
 
     def __init__(
@@ -73,9 +80,9 @@ class FunctionAgent(Agent):
             dice = {"rng": np.random.default_rng(key)} if self._takes_rng else {}
             answer = self._function(views[row], **dice)
             try:
-                actions[row] = whole_number("an action", answer, 0, self.setup.game.actions.size)
-            except MobZooError:
-                actions[row] = -1  # illegal, where numpy would have rounded 2.5 to a legal move
+                actions[row] = whole_number("an action", answer, -_HUGE, _HUGE)
+            except MobZooError:  # numpy would have rounded 2.5 to a legal move
+                raise NotAnAction(f"{shown(answer)} is not an action's number") from None
         return actions
 
 

@@ -13,6 +13,12 @@ Games = Annotated[int, typer.Option(metavar="N", help="Games to play; rounded up
 Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table (usually 4).")]
 Seed = Annotated[int, typer.Option(metavar="S", help="Fixes the deals and the agents' dice.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="The most cores to use (all).")]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
+MoveTimeout = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="Play a random move for a py: agent that takes longer."),
+]
 Options = Annotated[
     list[str] | None,
     typer.Option(

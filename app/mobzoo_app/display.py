@@ -14,8 +14,12 @@ from rich.text import Text
 
 from mobzoo import Setup
 from mobzoo_training import Standing
+from mobzoo_training.tournaments import sections
+from mobzoo_training.tournaments.report import Report
+from mobzoo_training.tournaments.sections import Section
 
 _UNLIMITED_WIDTH = 10_000
+_NARROWEST = 12
 
 
 def printable(text: str) -> str:
@@ -29,40 +33,54 @@ def print_json(data: Any) -> None:
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], words: set[str]) -> None:
     """The columns headed by `words` are set left and may wrap; the rest are figures."""
+    _print_columns(headings, rows, [heading in words for heading in headings])
+
+
+def _print_columns(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], wordy: Sequence[bool]
+) -> None:
+    console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH)
+    cells = [[Text(printable(cell)) for cell in row] for row in (headings, *rows)]
+    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
+    least = [
+        min(width, _NARROWEST) if word else width for width, word in zip(widths, wordy, strict=True)
+    ]
+    # Figures wrap only where they would otherwise be cut off.
+    fits = sum(least) + 2 * len(least) <= console.width
     columns = (
-        Column(heading, overflow="fold")
-        if heading in words
-        else Column(heading, justify="right", no_wrap=True)
-        for heading in headings
+        Column(
+            heading, justify="left" if word else "right", overflow="fold", no_wrap=fits and not word
+        )
+        for heading, word in zip(cells[0], wordy, strict=True)
     )
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH).print(table)
+    table = Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    for row in cells[1:]:
+        table.add_row(*row)
+    console.print(table)
+
+
+def print_sections(parts: Sequence[Section]) -> None:
+    for section in parts:
+        print(f"\n{section.title}")
+        _print_section(section)
+
+
+def _print_section(section: Section) -> None:
+    wordy = [column < section.words for column in range(len(section.headings))]
+    _print_columns(section.headings, section.rows, wordy)
+    for note in section.notes:
+        print(printable(note))
 
 
 def interval(standing: Standing) -> str:
-    return "{:.1%} to {:.1%}".format(*standing.ci95)
+    return sections.percents(standing.ci95)
 
 
-def print_ranking(setup: Setup, ranking: Sequence[Standing]) -> None:
-    games = sum(standing.games for standing in ranking) // setup.players
-    print(f"{setup.game.id}, {setup.players} players, {games:,} games\n")
-    rows = [
-        (
-            str(1 + sum(other.win_share > standing.win_share for other in ranking)),
-            standing.agent,
-            f"{standing.win_share:.1%}",
-            interval(standing),
-            f"{standing.mean_score:.1f}",
-            f"{standing.games:,}",
-        )
-        for standing in ranking
-    ]
-    print_table(("#", "agent", "win share", "95% interval", "mean score", "seats"), rows, {"agent"})
-    par = sum(standing.win_share for standing in ranking) / len(ranking)
-    print(f"\nWin share is wins for each seat played; the average here is {par:.1%}.")
-    print_truncated(sum(standing.truncated for standing in ranking) // setup.players)
+def print_ranking(setup: Setup, report: Report) -> None:
+    print(f"{setup.game.id}, {setup.players} players, {report.plan['games']:,} games\n")
+    _print_section(sections.ranking(report))
 
 
 def print_truncated(games: int) -> None:

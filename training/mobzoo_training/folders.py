@@ -2,10 +2,16 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from mobzoo import MobZooError
+
+LOCK = ".lock"
 
 
 def claim(folder: str | os.PathLike[str], first_file: str, advice: str = "") -> Path:
@@ -22,6 +28,22 @@ def claim(folder: str | os.PathLike[str], first_file: str, advice: str = "") -> 
     except OSError as error:
         raise MobZooError(f"can't write to {path}: {error.strerror}") from None
     return path
+
+
+@contextmanager
+def locked(folder: Path, doing: str) -> Iterator[None]:
+    """One writer at a time. The system frees the lock when its holder dies, however it dies."""
+    lock = FileLock(folder / LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise MobZooError(f"another process is {doing} in {folder}") from None
+    except OSError as error:
+        raise MobZooError(f"can't write to {folder}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def write_atomically(path: Path, data: bytes) -> None:

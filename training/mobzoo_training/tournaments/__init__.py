@@ -1,0 +1,1 @@
+"""The parts behind `evaluate` and `tournament`: plans, processes, ratings and reports."""

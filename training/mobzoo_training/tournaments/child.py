@@ -1,0 +1,102 @@
+"""A Python process of our own, which answers messages and can be killed.
+
+Unlike `multiprocessing`, it never imports the caller's script, so that needs no `__main__` guard.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pkgutil import resolve_name
+from queue import Empty, SimpleQueue
+from typing import IO, Any
+
+Service = Callable[[Iterator[Any]], Iterator[Any]]
+"""Reads the parent's messages, and yields the replies."""
+
+_START = f"""
+import pickle, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+from {__name__} import _serve
+_serve(sys.argv[1])
+"""
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class Child:
+    def __init__(self, service: Service, threads: int) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, f"{service.__module__}:{service.__name__}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=dict.fromkeys(_THREAD_LIMITS, str(threads)) | dict(os.environ),
+            start_new_session=True,  # Ctrl-C is the parent's to handle
+        )
+        assert self._process.stdin is not None
+        self._pipe = self._process.stdin
+        self._replies: SimpleQueue[bytes | None] = SimpleQueue()
+        listening = (self._process.stdout, self._replies, lambda: self._replies.put(None))
+        threading.Thread(target=_listen, args=listening, daemon=True).start()
+        self._write(pickle.dumps(sys.path))
+
+    def send(self, message: Any) -> None:
+        self._write(_framed(message))
+
+    def receive(self, seconds: float | None = None) -> Any:
+        """The next reply. Raises `TimeoutError`, or `EOFError` once the process has ended."""
+        try:
+            reply = self._replies.get(timeout=seconds)
+        except Empty:
+            raise TimeoutError from None
+        if reply is None:
+            self._replies.put(None)
+            raise EOFError
+        return pickle.loads(reply)
+
+    def kill(self) -> int:
+        """End the process if it still runs, and give its exit status."""
+        self._process.kill()
+        status = self._process.wait()
+        with suppress(OSError):
+            self._pipe.close()
+        return status
+
+    def _write(self, data: bytes) -> None:
+        with suppress(OSError, ValueError):  # it has ended, and `receive` will say so
+            self._pipe.write(data)
+            self._pipe.flush()
+
+
+def _framed(message: Any) -> bytes:
+    """Pickled twice, so that a listening thread need import nothing to take it off the pipe."""
+    return pickle.dumps(pickle.dumps(message))
+
+
+def _listen(pipe: IO[bytes], heard: SimpleQueue[Any], at_end: Callable[[], None]) -> None:
+    with pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            heard.put(pickle.load(pipe))
+    at_end()
+
+
+def _serve(service: str) -> None:
+    # An agent that prints, or reads the keyboard, mustn't touch the pipes.
+    incoming, outgoing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    sys.stdout, sys.stdin = sys.stderr, open(os.devnull)  # noqa: SIM115
+    heard: SimpleQueue[bytes] = SimpleQueue()
+    # The pipe closes however the parent dies, and nobody is then left to want the work.
+    listening = (incoming, heard, lambda: os._exit(0))
+    threading.Thread(target=_listen, args=listening, daemon=True).start()
+    try:
+        for reply in resolve_name(service)(map(pickle.loads, iter(heard.get, None))):
+            outgoing.write(_framed(reply))
+            outgoing.flush()
+    except BrokenPipeError:
+        pass
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    os._exit(1)  # an orderly exit would wait for the listener to let go of stdin

@@ -1,0 +1,55 @@
+"""A hash of what makes an agent play as it does: its version, options, code and weights."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import mobzoo_agents
+from mobzoo import MobZooError
+from mobzoo_agents.registry import Named
+
+_PACKAGE = Path(mobzoo_agents.__file__).parent
+# The other shipped agents build on these, on each other and on the weights.
+_OWN_FILES = {"random": ["random.py"], "heuristic": ["heuristic.py", "heuristics"]}
+
+
+def fingerprint(named: Named) -> str:
+    """It depends on what files hold, and not on where they lie."""
+    options = named.options
+    if named.kind == "shipped":
+        options.pop("transcripts", None)  # where `llm` writes changes no move
+    label = "" if named.kind in ("checkpoint", "sb3") else named.name
+    # An option that names a file, such as weights=mine.pt, stands for the file's contents.
+    values = {
+        key: _digest(Path(value).expanduser()) if _is_file(value) else value
+        for key, value in options.items()
+    }
+    parts = [label, values, [_digest(file) for file in _files(named)]]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _is_file(value: str) -> bool:
+    """A bare word is taken as a word, even if a file has that name."""
+    return any(sign in value for sign in "./\\") and os.path.isfile(os.path.expanduser(value))
+
+
+def _files(named: Named) -> Iterator[Path]:
+    if named.kind != "shipped":
+        yield from [named.path] if named.path else []
+        return
+    for part in _OWN_FILES.get(named.name.rpartition("-v")[0], ["."]):
+        found = [_PACKAGE / part, *(_PACKAGE / part).rglob("*")]
+        wanted = (path for path in found if path.suffix in (".py", ".safetensors"))
+        yield from sorted(wanted, key=Path.as_posix)
+
+
+def _digest(path: Path) -> str:
+    try:
+        if path.suffix == ".py":  # git may change a checkout's line endings
+            return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise MobZooError(f"{path}: {error.strerror}") from None

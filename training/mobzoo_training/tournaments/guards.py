@@ -1,0 +1,249 @@
+"""Asking an agent for moves, when it may raise, answer nonsense or never answer."""
+
+import faulthandler
+import os
+import pickle
+import signal
+import time
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import mobzoo
+import mobzoo_agents
+from mobzoo import MobZooError, Setup, Views
+from mobzoo.core.errors import shown
+from mobzoo.core.messages import one_line
+from mobzoo.core.records import Array
+from mobzoo_agents import Agent
+from mobzoo_agents.own import FunctionAgent, NotAnAction
+from mobzoo_training.tournaments.child import Child
+
+GRACE = 2.0
+"""Seconds past the limit, after which an agent that can't be interrupted is killed."""
+_LONGEST_CAUSE = 300
+
+
+class Fault(IntEnum):
+    ERROR = 0
+    ILLEGAL = 1
+    TIMEOUT = 2
+
+
+class Answer(NamedTuple):
+    actions: Array
+    faults: dict[int, tuple[Fault, str]]
+    """For each row whose action must be replaced, the fault and its cause."""
+    said: list[tuple[int, str]]
+
+
+class Contestant:
+    """A shipped agent. It is trusted, so its exceptions stop the tournament."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+
+    def begin(self, seed: int) -> None:
+        """Called before each batch of games."""
+
+    def ask(self, views: Views) -> Answer:
+        return Answer(self.agent.act_batch(views), {}, _taken_messages(self.agent))
+
+    def close(self) -> None:
+        pass
+
+
+class Guarded(Contestant):
+    """A user's agent. With `reseeded`, a batch's games don't depend on those that came before."""
+
+    def __init__(self, agent: Agent, reseeded: bool) -> None:
+        super().__init__(agent)
+        self._reseeded = reseeded
+
+    def begin(self, seed: int) -> None:
+        if self._reseeded:
+            self.agent.reset(seed)
+
+    def ask(self, views: Views) -> Answer:
+        if len(views) > 1 and not isinstance(self.agent, FunctionAgent):
+            # A copy, which the agent may spoil. After a fault, each row is asked alone.
+            answer = _attempt(self.agent, views.select(np.arange(len(views))))
+            if not answer.faults:
+                return answer
+        return _joined([_attempt(self.agent, row) for row in _rows(views)])
+
+
+class Timed(Contestant):
+    """A user's agent, in a process of its own, with a limit on each move."""
+
+    def __init__(
+        self, agent: Agent, name: str | None, reseeded: bool, seconds: float, threads: int
+    ) -> None:
+        """The process loads `name`, or without one gets a copy of `agent`."""
+        super().__init__(agent)
+        self._reseeded, self._seconds, self._threads = reseeded, seconds, threads
+        self._recipe = name or _pickled(agent)
+        self._child: Child | None = None
+        self._seed: int | None = None
+
+    def begin(self, seed: int) -> None:
+        self._seed = seed if self._reseeded else None
+        if self._child is not None and self._seed is not None:
+            self._child.send(self._seed)
+
+    def ask(self, views: Views) -> Answer:
+        answers: list[Answer] = []
+        while len(answers) < len(views):
+            child = self._child or self._start()
+            child.send(views.select(np.arange(len(answers), len(views))))
+            try:
+                while len(answers) < len(views):
+                    answer, counted = child.receive(self._seconds + GRACE)
+                    answers.append(answer)
+                    self.agent.counters.update(counted)
+            except TimeoutError:
+                answers.append(_failed(Fault.TIMEOUT, "it hung, and its process was started anew"))
+                self.close()
+            except EOFError:
+                answers.append(_failed(Fault.ERROR, f"its process died with status {child.kill()}"))
+                self.close()
+        return _joined(answers)
+
+    def close(self) -> None:
+        if self._child is not None:
+            self._child.kill()
+            self._child = None
+
+    def _start(self) -> Child:
+        child = self._child = Child(_serve_moves, self._threads)
+        child.send((self.agent.setup, self._recipe, self._seconds))
+        try:
+            trouble = child.receive()
+        except EOFError:
+            trouble = f"the process ended with status {child.kill()}"
+        if trouble is not None:
+            self.close()
+            raise MobZooError(f"a move timeout needs the agent in a process of its own: {trouble}")
+        if self._seed is not None:
+            child.send(self._seed)
+        return child
+
+
+def first_views(setup: Setup) -> Views:
+    """A game's first decision, which makes Numba load or compile the game."""
+    batch = mobzoo.batch(setup, 1, seed=0, observations=False)
+    batch.reset()
+    return batch.views()
+
+
+def _pickled(agent: Agent) -> bytes:
+    import cloudpickle  # unlike pickle, it can send a class from a script or a notebook
+
+    try:
+        return cloudpickle.dumps(agent)
+    except Exception as error:
+        raise MobZooError(
+            f"a move timeout needs a copy of {type(agent).__name__} in another process ({error}); "
+            "name it as py:MODULE:ATTRIBUTE instead"
+        ) from error
+
+
+def _rows(views: Views) -> Iterator[Views]:
+    return (views.select(np.array([row])) for row in range(len(views)))
+
+
+def _attempt(agent: Agent, views: Views) -> Answer:
+    try:
+        returned = agent.act_batch(views)
+        actions, said = np.asarray(returned), _taken_messages(agent)
+    except NotAnAction as error:
+        return _failed(Fault.ILLEGAL, str(error))
+    except (Exception, SystemExit) as error:
+        agent.said.clear()
+        return _failed(Fault.ERROR, _described(error))
+    if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
+        return _failed(Fault.ILLEGAL, f"expected one whole number a view, not {shown(returned)}")
+    return Answer(actions.astype(np.int64), {}, said)
+
+
+def _taken_messages(agent: Agent) -> list[tuple[int, str]]:
+    said, agent.said = agent.said, []
+    return [(int(game), one_line(text)) for game, text in said]
+
+
+def _described(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    what = traceback.format_exception_only(error)[0].strip()[:_LONGEST_CAUSE]
+    return f"{what} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+
+
+def _failed(fault: Fault, cause: str) -> Answer:
+    return Answer(np.array([-1]), {0: (fault, cause)}, [])
+
+
+def _joined(rows: list[Answer]) -> Answer:
+    return Answer(
+        np.concatenate([row.actions for row in rows]),
+        {number: row.faults[0] for number, row in enumerate(rows) if row.faults},
+        [message for row in rows for message in row.said],
+    )
+
+
+class _Late(BaseException):
+    """Not an `Exception`, which the agent might catch."""
+
+
+def _serve_moves(messages: Iterator[Any]) -> Iterator[Any]:
+    try:
+        setup, recipe, seconds = next(messages)
+        load = isinstance(recipe, str)
+        agent = mobzoo_agents.load(recipe, setup, seed=0) if load else pickle.loads(recipe)
+        # The game's own kernels are loaded off the agent's clock.
+        views = first_views(setup)
+        agent.move_keys(views), views.observation, views.action_mask, views[0].sample(0)
+    except Exception as error:
+        yield str(error)
+        return
+    yield None
+    with open(os.devnull, "w") as nowhere:
+        for message in messages:
+            if isinstance(message, int):
+                agent.reset(message)
+                continue
+            for row in _rows(message):
+                # Should the parent be killed, this ends even an agent that holds the GIL.
+                faulthandler.dump_traceback_later(seconds + 5 * GRACE, exit=True, file=nowhere)
+                agent.counters = Counter()
+                answer = _attempt_within(seconds, agent, row)
+                faulthandler.cancel_dump_traceback_later()
+                yield answer, dict(agent.counters)
+
+
+def _attempt_within(seconds: float, agent: Agent, row: Views) -> Answer:
+    """An alarm stops most late moves, which spares starting the process anew."""
+    started = time.monotonic()
+    try:
+        try:
+            _set_alarm(seconds)
+            answer = _attempt(agent, row)
+        finally:
+            _set_alarm(0)
+        if time.monotonic() - started <= seconds:
+            return answer
+    except _Late:
+        agent.said.clear()
+    return _failed(Fault.TIMEOUT, f"no move within {seconds:g} s")
+
+
+def _set_alarm(seconds: float) -> None:
+    def ring(*_: object) -> None:
+        raise _Late
+
+    if hasattr(signal, "setitimer"):  # Windows has none
+        signal.signal(signal.SIGALRM, ring)
+        signal.setitimer(signal.ITIMER_REAL, seconds)

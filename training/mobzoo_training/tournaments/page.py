@@ -1,0 +1,51 @@
+"""A report as one HTML page. The template escapes all that it is given."""
+
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from mobzoo_training.tournaments import sections
+from mobzoo_training.tournaments.report import MOST_COMPARED, Report
+
+
+def page_of(report: Report) -> str:
+    source = files(__package__).joinpath("page.html").read_text("utf-8")
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    plan, options = report.plan, dict(report.plan["setup"])
+    components = options.pop("components")
+    facts = options | {key: plan[key] for key in ("games", "seed", "move_timeout", "mobzoo")}
+    return environment.from_string(source).render(
+        plan=plan,
+        ranking=sections.ranking(report),
+        rating_bars=_bars([(one.rating or 0, one.rating_ci95) for one in report], 1000),
+        leads=sections.leads(report),
+        meetings=sections.head_to_head(report, MOST_COMPARED),
+        grid=list(sections.grid(report, MOST_COMPARED).values()),
+        seats=sections.seats(report),
+        seat_bars=_bars([(one.points, one.points_ci95) for one in report.seats], 0),
+        faults=sections.extras(report),
+        deals=sections.deals(report),
+        percents=sections.percents,
+        facts={key: "none" if value is None else value for key, value in facts.items()},
+        components=json.dumps(components, ensure_ascii=False),
+    )
+
+
+def _bars(
+    estimates: Sequence[tuple[float, tuple[float, float] | None]], centre: float
+) -> list[dict[str, Any]]:
+    """Where each interval's ends, its estimate and the scale's centre lie, in percent."""
+    marks = [(*(ci95 or (value, value)), value, centre) for value, ci95 in estimates]
+    least, most = min(map(min, marks)), max(map(max, marks))
+    return [
+        {
+            key: f"{3 + 94 * (value - least) / max(most - least, 1):.2f}%"
+            for key, value in zip(("low", "high", "value", "centre"), mark, strict=True)
+        }
+        for mark in marks
+    ]

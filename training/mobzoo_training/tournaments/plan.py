@@ -1,0 +1,201 @@
+"""All that decides a contest's games, in a form that another process can be handed."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from numbers import Real
+from typing import Any, overload
+
+import mobzoo_agents
+from mobzoo import MobZooError, Setup
+from mobzoo.core.chance import fork
+from mobzoo.core.errors import checked_seed, shown, whole_number
+from mobzoo_agents import Agent
+from mobzoo_agents.heuristic import HeuristicAgent
+from mobzoo_agents.random import RandomAgent
+from mobzoo_agents.registry import resolve
+from mobzoo_training.schedule import Schedule, Use
+from mobzoo_training.tournaments.fingerprints import fingerprint
+
+FORMAT = 1
+MOST_GAMES = 10**9
+GAMES_AT_ONCE = 1024
+SHORTEST_TIMEOUT, LONGEST_TIMEOUT = 0.001, 86_400
+
+Entrant = str | os.PathLike[str] | Agent
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: Setup
+    entrants: tuple[str | Agent, ...]
+    names: tuple[str, ...]
+    """What the results call the entrants."""
+    fingerprints: tuple[str | None, ...]
+    """None for an `Agent` object."""
+    schedule: Schedule
+    seed: int
+    tables: int
+    tables_at_once: int
+    """Fixed here, and not by who does the work, so that every split plays the same batches."""
+    move_timeout: float | None = None
+    deals: bool = False
+    replays: bool = False
+    agents: tuple[Agent, ...] = field(default=(), compare=False, repr=False)
+    """The entrants, if they are loaded already. They stay in this process."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "agents": ()}
+
+    @property
+    def games(self) -> int:
+        return self.tables * self.setup.players
+
+    def chunks(self, first: int = 0) -> Sequence[range]:
+        """The units of work, from table `first` on."""
+        return _Chunks(range(first, self.tables, self.tables_at_once))
+
+    def homebound(self) -> list[str]:
+        """The names of the entrants that exist only in this process."""
+        pairs = zip(self.entrants, self.names, strict=True)
+        return [name for entrant, name in pairs if not loads_anywhere(entrant)]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the results keep. Two plans that agree on this give the same games."""
+        pinned = [resolve(one).name if isinstance(one, str) else None for one in self.entrants]
+        return {
+            "format": FORMAT,
+            "mobzoo": version("mobzoo"),
+            "agents": list(self.names),
+            "versions": dict(zip(self.names, pinned, strict=True)),
+            "fingerprints": dict(zip(self.names, self.fingerprints, strict=True)),
+            "seed": self.seed,
+            "games": self.games,
+            "games_at_once": self.tables_at_once * self.setup.players,
+            "move_timeout": self.move_timeout,
+            "deals": self.deals,
+            "replays": self.replays,
+            "setup": self.setup.to_dict(),
+        }
+
+
+@dataclass(frozen=True)
+class _Chunks(Sequence[range]):
+    starts: range
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @overload
+    def __getitem__(self, index: int) -> range: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[range]: ...
+    def __getitem__(self, index: int | slice) -> range | Sequence[range]:
+        if isinstance(index, slice):
+            return [self[at] for at in range(len(self))[index]]
+        start = self.starts[index]
+        return range(start, min(start + self.starts.step, self.starts.stop))
+
+
+def make_plan(
+    setup: Setup,
+    entrants: Sequence[Entrant],
+    schedule: Schedule,
+    *,
+    games: int,
+    seed: int,
+    move_timeout: float | None = None,
+    deals: bool = False,
+    replays: bool = False,
+) -> Plan:
+    """Check a request, and load its agents. `games` is rounded up to whole cycles."""
+    games, seed = whole_number("the number of games", games, 1, MOST_GAMES), checked_seed(seed)
+    move_timeout = _checked_timeout(move_timeout)
+    given = tuple(_unmistakable(entrant) for entrant in entrants)
+    agents = tuple(load_entrant(entrant, setup, seed) for entrant in given)
+    at_once = min(_games_at_once(agent) for agent in agents)
+    return Plan(
+        setup,
+        given,
+        _distinct([name_of(entrant) for entrant in entrants]),
+        tuple(fingerprint(resolve(one)) if isinstance(one, str) else None for one in given),
+        schedule,
+        seed,
+        -(-games // (schedule.cycle * setup.players)) * schedule.cycle,
+        max(1, at_once // setup.players),
+        move_timeout,
+        bool(deals),
+        bool(replays),
+        agents,
+    )
+
+
+def load_entrant(entrant: str | Agent, setup: Setup, seed: int) -> Agent:
+    if isinstance(entrant, str):
+        entrant = mobzoo_agents.load(entrant, setup, seed=fork(seed, Use.TEST_AGENTS))
+    kind = type(entrant).__name__
+    if not hasattr(entrant, "said"):
+        raise MobZooError(f"{kind}.__init__ must call super().__init__(setup, seed)")
+    if entrant.setup.game is not setup.game:
+        raise MobZooError(f"this {kind} plays {entrant.setup.game.id}, not {setup.game.id}")
+    return entrant
+
+
+def loads_anywhere(entrant: str | Agent) -> bool:
+    """Whether another process can load the agent by its name."""
+    if not isinstance(entrant, str):
+        return False
+    return resolve(entrant).kind != "registered" and not entrant.startswith("py:__main__:")
+
+
+def name_of(entrant: Entrant) -> str:
+    if not isinstance(entrant, str | os.PathLike):
+        return type(entrant).__name__
+    name = os.fspath(entrant)
+    # Only a path can start so, and a spreadsheet would run it as a formula.
+    return f"./{name}" if name.startswith(("=", "+", "-", "@", "\t", "\r")) else name
+
+
+def without_count(name: str, names: Sequence[str]) -> str:
+    """The entrant behind a name such as `random (2)`."""
+    bare = re.sub(r" \(\d+\)$", "", name)
+    return bare if bare in names else name
+
+
+def _unmistakable(entrant: Entrant) -> str | Agent:
+    if isinstance(entrant, os.PathLike):  # Path("random") is a folder
+        return os.path.join(".", os.path.expanduser(entrant))
+    if not isinstance(entrant, str | Agent):
+        raise MobZooError(f"an agent is a name, a path or an Agent object, not {shown(entrant)}")
+    return entrant
+
+
+def _games_at_once(agent: Agent) -> int:
+    if type(agent) in (RandomAgent, HeuristicAgent):
+        return GAMES_AT_ONCE
+    return min(whole_number("games_at_once", agent.games_at_once, 1, MOST_GAMES), GAMES_AT_ONCE)
+
+
+def _checked_timeout(seconds: object) -> float | None:
+    if seconds is None:
+        return None
+    if isinstance(seconds, Real) and SHORTEST_TIMEOUT <= float(seconds) <= LONGEST_TIMEOUT:
+        return float(seconds)
+    raise MobZooError(
+        f"the move timeout must be from {SHORTEST_TIMEOUT} to {LONGEST_TIMEOUT} seconds, "
+        f"not {shown(seconds)}"
+    )
+
+
+def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in names:
+            seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return tuple(distinct)
