@@ -1,0 +1,139 @@
+"""A game in progress between one person and agents, for the terminal and the browser."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import mobzoo
+import mobzoo_agents
+from mobzoo import MobZooEnv, MobZooError, Replay, Setup, View
+from mobzoo.core.chance import seed_or_fresh
+from mobzoo.core.errors import LARGEST_SEED, whole_number
+from mobzoo.core.negotiation import offers
+from mobzoo.core.state import player_name
+from mobzoo.text.briefings import is_silent
+from mobzoo_agents import Agent
+
+PERSON = "person"
+
+
+class Table:
+    """Holds the true game. All that it gives out is the person's view, save for `replay`."""
+
+    def __init__(self, env: MobZooEnv, seat: int, opponents: Sequence[str], dice: int) -> None:
+        self.setup = env.setup
+        self.seat = whole_number("the seat", seat, 0, self.setup.players - 1)
+        rivals = self.setup.players - 1
+        if len(opponents) not in (1, rivals):
+            raise MobZooError(
+                f"name one opponent for all other seats, or one for each of the {rivals}, "
+                f"not {len(opponents)}"
+            )
+        self.opponents = list(opponents) * (rivals // len(opponents))
+        """The other seats' agents by name, in the order of their seats."""
+        self.dice = dice
+        """Seeds the agents. It is never derived from the deal, which would tell them secrets."""
+        self._env = env
+        self._agents: dict[int, Agent] = {}
+
+    @classmethod
+    def deal(cls, setup: Setup, seat: int, opponents: Sequence[str], seed: int | None) -> "Table":
+        deal = seed_or_fresh(seed)
+        table = cls(mobzoo.env(setup), seat, opponents, seed_or_fresh(None) if seed is None else 0)
+        table.load_agents()
+        table._env.reset(seed=deal)
+        return table
+
+    @property
+    def names(self) -> list[str]:
+        """Who sits in each seat."""
+        return [*self.opponents[: self.seat], PERSON, *self.opponents[self.seat :]]
+
+    def load_agents(self) -> None:
+        for seat, name in enumerate(self.names):
+            if seat != self.seat and seat not in self._agents:
+                seed = (self.dice + seat) & LARGEST_SEED
+                self._agents[seat] = mobzoo_agents.load(name, self.setup, seed=seed)
+
+    def view(self) -> View:
+        return self._env.view(player_name(self.seat))
+
+    @property
+    def moves(self) -> int:
+        """How many moves all the seats have made."""
+        return int(self._env._state.decisions)
+
+    @property
+    def over(self) -> bool:
+        return bool(self._env._state.over)
+
+    @property
+    def to_act(self) -> int | None:
+        return None if self.over else int(self._env._state.seat)
+
+    @property
+    def scores(self) -> list[int]:
+        return self._env.scores
+
+    @property
+    def winners(self) -> list[int]:
+        state = self._env._state
+        if not state.over or state.truncated:
+            return []
+        return [seat for seat in range(self.setup.players) if self.setup.game.won(state, seat)]
+
+    def replay(self) -> Replay:
+        """The game so far. Its seed gives away every secret."""
+        return self._env.replay(self.names)
+
+    def own_turn(self) -> View:
+        if self.to_act != self.seat:
+            raise MobZooError("the game is over" if self.over else "it is not your turn")
+        return self.view()
+
+    def play(self, action: int) -> None:
+        if action not in self.own_turn().legal_actions:
+            raise MobZooError("that is not one of your moves")
+        self._env.step(action)
+
+    def offer(self, offer: Any, message: str = "") -> None:
+        """Make a whole offer or counter-offer, or, if it has a fault, no part of it."""
+        actions = offers.spell(self.own_turn(), offer)
+        if message:
+            self.say(message)
+        for action in actions:
+            self._env.step(action)
+
+    def say(self, message: str) -> None:
+        self.own_turn()
+        if is_silent(self.setup, self.seat):
+            raise MobZooError("talk is switched off for you in this game")
+        self._env.say(message)
+
+    def advance(self, seconds: float = math.inf) -> None:
+        """Play on until the person has a choice, or until the first move after `seconds`."""
+        deadline = time.monotonic() + seconds
+        while (seat := self.to_act) is not None:
+            view = self._env.view()
+            if seat != self.seat:
+                self._agent_moves(view)
+            elif len(view.legal_actions) == 1:
+                # The rules ask anyway where a skipped turn would tell the others something.
+                self._env.step(view.legal_actions[0])
+            else:
+                return
+            if time.monotonic() >= deadline:
+                return
+
+    def _agent_moves(self, view: View) -> None:
+        self.load_agents()
+        agent = self._agents[view.seat]
+        # Unlike `act`, this rolls its dice by the move's number, so a resumed game goes on alike.
+        action = int(agent.act_batch(view.as_views)[0])
+        said, agent.said = agent.said, []
+        if action not in view.legal_actions:  # the environment's error would list its secret moves
+            raise MobZooError(f"the agent {self.names[view.seat]} chose an illegal move")
+        for _, message in said:
+            self._env.say(message)
+        self._env.step(action)

@@ -1,0 +1,1 @@
+"""The browser table: its server here, and its pages in `static`."""

@@ -1,0 +1,77 @@
+"""What the front page shows, and the new games that it may ask for."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import mobzoo
+from mobzoo import Game, MobZooError, Setup
+from mobzoo.core.errors import unknown
+from mobzoo.core.game import MOST_PLAYERS
+from mobzoo.core.options import Options
+from mobzoo.core.setup import USUAL_PLAYERS
+from mobzoo_app import saved_games
+from mobzoo_app.web.club import Club
+
+_NICKNAMES = ("Ace", "Bugsy", "Cleo", "Dutch", "Echo", "Flo")
+
+
+def lobby(club: Club) -> dict[str, Any]:
+    return {
+        "games": [_game(mobzoo.get_game(name)) for name in mobzoo.list_games()],
+        "agents": [{"key": key, "name": name} for key, name in club.agents.items()],
+        "nicknames": [nickname(seat) for seat in range(MOST_PLAYERS)],
+        "saved": [_saved(path) for path in club.files()],
+    }
+
+
+def nickname(seat: int) -> str:
+    return _NICKNAMES[seat] if seat < len(_NICKNAMES) else f"Seat {seat}"
+
+
+def title(game: Game) -> str:
+    return game.name.replace("_", " ").title()
+
+
+def setup_for(name: str, players: int, options: Mapping[str, Any]) -> Setup:
+    game = mobzoo.get_game(name)
+    offered = _options(game)
+    for option in options:
+        if option not in offered:  # `components`, above all, which names a file
+            raise unknown(f"{game.name} option", option, offered)
+    return Setup.create(game, players, **options)
+
+
+def _game(game: Game) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "title": title(game),
+        "summary": game.summary,
+        "players": list(game.players),
+        "usual_players": min(game.players, key=lambda count: abs(count - USUAL_PLAYERS)),
+        "options": _options(game),
+    }
+
+
+def _options(game: Game) -> dict[str, Any]:
+    """The JSON schemas of the game's own options that are a choice, a number or a flag."""
+    return {
+        name: schema
+        for name, schema in game.options.model_json_schema()["properties"].items()
+        if name not in Options.model_fields
+        and ("enum" in schema or schema.get("type") in ("integer", "boolean"))
+    }
+
+
+def _saved(path: Path) -> dict[str, Any]:
+    entry = {"id": path.stem, "played": path.lstat().st_mtime}
+    try:
+        saved = saved_games.read(path)
+        return entry | {
+            "title": title(mobzoo.get_game(saved.replay["setup"]["game"])),
+            "opponents": saved.opponents,
+            "moves": len(saved.replay["actions"]),
+            "over": saved.replay["over"] is True,
+        }
+    except (MobZooError, KeyError, TypeError):  # opening it tells the cause
+        return entry | {"damaged": True}

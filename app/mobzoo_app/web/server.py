@@ -1,0 +1,153 @@
+"""The table's addresses."""
+
+import mimetypes
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, ConfigDict, Field
+
+from mobzoo import MobZooError
+from mobzoo.text import briefing
+from mobzoo_app.table import Table
+from mobzoo_app.web import lobby, scene
+from mobzoo_app.web.club import Club, NoSuchGame
+from mobzoo_app.web.guard import guard
+
+STATIC = Path(__file__).with_name("static")
+LARGEST_REQUEST = 16_000
+SECONDS_A_REQUEST = 0.3  # of the agents' moves, after which the page shows them and asks for more
+
+Data = dict[str, Any]
+Seen = Annotated[int, Query(ge=0)]
+"""How many entries of the log the page has already."""
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class NewGame(_Request):
+    game: str
+    seat: int
+    opponents: Annotated[list[str], Field(min_length=1)]
+    options: dict[str, int | bool | str] = {}
+
+
+class Turn(_Request):
+    at: int
+    """The number of moves made in the position that the page shows."""
+
+
+class Move(Turn):
+    action: int
+
+
+class Offer(Turn):
+    offer: Data
+    message: str = ""
+
+
+class OutOfDate(MobZooError):
+    pass
+
+
+def create_app(club: Club) -> FastAPI:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules then fail
+    app = FastAPI(openapi_url=None, max_body_size=LARGEST_REQUEST)
+    app.middleware("http")(guard)
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.exception_handler(MobZooError)
+    def refuse(request: Request, error: MobZooError) -> JSONResponse:
+        status = {NoSuchGame: 404, OutOfDate: 409}.get(type(error), 400)
+        return _error(str(error), status)
+
+    @app.exception_handler(RequestValidationError)
+    def refuse_malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        fault = error.errors()[0]
+        return _error(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}", 400)
+
+    @app.get("/")
+    def front_page() -> FileResponse:
+        return FileResponse(STATIC / "lobby.html")
+
+    @app.get("/games/{game}")
+    def table_page(game: str) -> FileResponse:
+        return FileResponse(STATIC / "table.html")
+
+    @app.get("/api/lobby")
+    def show_lobby() -> Data:
+        return lobby.lobby(club)
+
+    @app.post("/api/games")
+    def start(new: NewGame) -> Data:
+        setup = lobby.setup_for(new.game, len(new.opponents) + 1, new.options)
+        return {"id": club.start(setup, new.seat, new.opponents)}
+
+    @app.get("/api/games/{game}")
+    def show(game: str, seen: Seen = 0) -> Data:
+        with club.table(game) as table:
+            return scene.scene(table, seen)
+
+    @app.delete("/api/games/{game}")
+    def delete(game: str) -> Data:
+        club.delete(game)
+        return {}
+
+    @app.post("/api/games/{game}/advance")
+    def advance(game: str, seen: Seen = 0) -> Data:
+        with club.table(game) as table:
+            table.advance(SECONDS_A_REQUEST)
+            return scene.scene(table, seen)
+
+    @app.post("/api/games/{game}/move")
+    def move(game: str, move: Move, seen: Seen = 0) -> Data:
+        with club.table(game) as table:
+            _check_position(table, move)
+            table.play(move.action)
+            return scene.scene(table, seen)
+
+    @app.post("/api/games/{game}/offer")
+    def offer(game: str, offer: Offer, seen: Seen = 0) -> Data:
+        with club.table(game) as table:
+            _check_position(table, offer)
+            table.offer(offer.offer, offer.message)
+            return scene.scene(table, seen)
+
+    @app.post("/api/games/{game}/hint")
+    def hint(game: str, turn: Turn) -> Data:
+        with club.table(game) as table:
+            _check_position(table, turn)
+            view = table.own_turn()
+        # The game is free meanwhile, as a hint can take a while.
+        return {"adviser": club.adviser, **asdict(club.hint(view))}
+
+    @app.get("/api/games/{game}/rules")
+    def rules(game: str) -> Data:
+        with club.table(game) as table:
+            return {"text": briefing(table.setup)}
+
+    @app.get("/api/games/{game}/replay")
+    def replay(game: str) -> JSONResponse:
+        with club.table(game) as table:
+            if not table.over:
+                raise MobZooError("a replay gives away every secret, so it comes at the end")
+            name = f'attachment; filename="{table.setup.game.name}-{game}.json"'
+            return JSONResponse(table.replay().to_dict(), headers={"Content-Disposition": name})
+
+    return app
+
+
+def _error(message: str, status: int) -> JSONResponse:
+    # A lone surrogate from a request or a file name can't be sent.
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+
+
+def _check_position(table: Table, turn: Turn) -> None:
+    if turn.at != table.moves:
+        raise OutOfDate("the game has moved on since this page showed it")
