@@ -21,6 +21,7 @@ from mobzoo.testing.positions import (
     views_of,
 )
 from mobzoo.testing.soaking import soak
+from mobzoo.text import briefing
 
 
 def random_play_keeps_the_invariants(setup: Setup) -> None:
@@ -36,6 +37,7 @@ def random_play_keeps_the_invariants(setup: Setup) -> None:
 
 def views_are_readable(setup: Setup) -> None:
     """Text, JSON data, action names and events, for every seat, also once the game is over."""
+    require(briefing(setup), "the briefing is empty")
     records = positions(setup, 60)
     for seat in range(setup.players):
         for view in views_of(setup, records, seat):

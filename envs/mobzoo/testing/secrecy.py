@@ -24,10 +24,16 @@ from mobzoo.testing.positions import (
     views_of,
 )
 from mobzoo.testing.soaking import checked_play
+from mobzoo.text import prompt
 
 # Fewer positions than this might all happen to have nothing left to hide.
 _TELLING_SAMPLE = 30
-_FORMS: dict[str, Callable[[View], Any]] = {"text": View.text, "to_dict": View.to_dict}
+_FORMS: dict[str, Callable[[View], Any]] = {
+    "text": View.text,
+    "to_dict": View.to_dict,
+    "prompt": prompt,
+}
+_SLOW_FORMS: dict[str, Callable[[View], Any]] = {"drawing": View.svg}
 
 
 def redacting_keeps_what_a_seat_knows(setup: Setup) -> None:
@@ -64,7 +70,7 @@ def resampling_keeps_the_view(setup: Setup) -> None:
         _require_same_masks(setup, masks(setup, records[acts]), masks(setup, worlds[acts]))
         before, again = views_of(setup, records, seat), views_of(setup, worlds, seat)
         for row in range(min(len(records), 16)):
-            for form, show in _FORMS.items():
+            for form, show in (_FORMS | _SLOW_FORMS if row < 4 else _FORMS).items():
                 same = show(before[row]) == show(again[row])
                 require(same, f"resampling changes seat {seat}'s {form}")
             truth, world = game.state(records[row]), game.state(worlds[row])

@@ -1,0 +1,166 @@
+"""The agent: ask, ask once more with the reason, and then fall back."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from mobzoo import MobZooError, Setup, View, Views, text
+from mobzoo.core.errors import whole_number
+from mobzoo.core.negotiation.offers import is_drafting
+from mobzoo.core.records import Array
+from mobzoo.text.prompts import LONGEST_MEMORY, USUAL_MEMORY
+from mobzoo_agents.base import Agent
+from mobzoo_agents.llm.endpoint import USUAL_KEY_VARIABLE, Chat, Endpoint, NoAnswer
+from mobzoo_agents.llm.transcripts import Transcript
+
+MOST_CONCURRENCY = 256
+_COUNTED = ("turns", "fallbacks", "unusable_replies", "requests", "failed_requests")
+_ECHOED = 2000  # how much of an unusable reply goes back with the reason
+
+Positive = Annotated[int, Field(ge=1)]
+Fields = Annotated[
+    dict[str, Any],
+    BeforeValidator(lambda typed: json.loads(typed) if isinstance(typed, str) else typed),
+]
+
+
+class LlmAgent(Agent):
+    wants_events = True
+
+    def __init__(
+        self,
+        setup: Setup,
+        seed: int | None = None,
+        *,
+        url: str,
+        model: Annotated[str, Field(min_length=1)],
+        key_env: str = USUAL_KEY_VARIABLE,
+        temperature: Annotated[float, Field(ge=0, le=2)] | None = None,
+        max_tokens: Positive | None = None,
+        extra: Fields | None = None,
+        memory: int = USUAL_MEMORY,
+        concurrency: int = 8,
+        timeout: Annotated[float, Field(gt=0, le=86_400)] = 120,
+        retries: int = 4,
+        give_up: Positive = 20,
+        transcripts: Path | None = None,
+    ) -> None:
+        super().__init__(setup, seed)
+        if taken := {"model", "messages", "stream"}.intersection(extra or ()):
+            raise MobZooError(f"extra can't set {min(taken)}")
+        self._memory = whole_number("memory", memory, 0, LONGEST_MEMORY)
+        self._concurrency = whole_number("concurrency", concurrency, 1, MOST_CONCURRENCY)
+        self.games_at_once = self._concurrency * setup.players
+        self._give_up, self._unanswered = give_up, 0
+        self._instructions = text.instructions(setup)
+        self.counters.update(dict.fromkeys(_COUNTED, 0))
+        sampling = {"temperature": temperature, "max_tokens": max_tokens}
+        request = {"model": model, **{k: v for k, v in sampling.items() if v is not None}}
+        request |= extra or {}
+        retries = whole_number("retries", retries, 0, 100)
+        self._endpoint = Endpoint(url, key_env, timeout, retries, request)
+        heading = {
+            "setup": setup.to_dict(),
+            "url": url,
+            "request": request,
+            "instructions": self._instructions,
+        }
+        self._transcript = None if transcripts is None else Transcript(transcripts, heading)
+
+    def reset(self, seed: int | None = None) -> None:
+        super().reset(seed)
+        # The rest of each offer being spelled, by game, seat and the decision at which it goes on.
+        self._offers: dict[tuple[int, int, int], tuple[int, ...]] = {}
+
+    def choose(self, views: Views) -> Array:
+        rows, keys = list(views), self.move_keys(views).tolist()
+        # Lone views get a new negative id with each move.
+        ids, decisions = np.maximum(views.ids, -1).tolist(), views.decisions.tolist()
+        places = list(zip(ids, views.seat.tolist(), decisions, strict=True))
+        replies = {}
+        for row, view in enumerate(rows):
+            rest = self._offers.pop(places[row], None)
+            if rest and is_drafting(view) and view.action_mask[rest[0]]:
+                replies[row] = text.Reply(rest)
+        if asked := [row for row in range(len(rows)) if row not in replies]:
+            turns = [(rows[row], keys[row]) for row in asked]
+            replies |= zip(asked, self._endpoint.run(self._take_turns(turns)), strict=True)
+        for row, (game, seat, decision) in enumerate(places):
+            if rest := replies[row].actions[1:]:
+                self._offers[game, seat, decision + 1] = rest
+            if replies[row].say:
+                self.said.append((int(views.ids[row]), replies[row].say))
+        return np.array([replies[row].actions[0] for row in range(len(rows))], np.int64)
+
+    async def _take_turns(self, turns: list[tuple[View, int]]) -> list[text.Reply]:
+        room = asyncio.Semaphore(self._concurrency)
+
+        async def take(view: View, key: int) -> text.Reply:
+            async with room:
+                return await self._take_turn(view, key)
+
+        tasks = [asyncio.create_task(take(*turn)) for turn in turns]
+        try:
+            return await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _take_turn(self, view: View, key: int) -> text.Reply:
+        prompt = text.prompt(view, self._memory)
+        attempts: list[dict[str, Any]] = []
+        reply = await self._consult(view, prompt, attempts)
+        fallback = reply is None
+        if reply is None:
+            # At random, so that no other agent's strength is taken for the model's.
+            moves = list(text.listed_moves(view))
+            reply = text.Reply((moves[key % len(moves)],))
+        self.counters.update(turns=1, fallbacks=int(fallback))
+        if self._transcript is not None:
+            game = int(view.as_views.ids[0])
+            self._transcript.add(
+                {
+                    "game": game if game >= 0 else None,
+                    "seat": view.seat,
+                    "decision": int(view.as_views.decisions[0]),
+                    "prompt": prompt,
+                    "attempts": attempts,
+                    "actions": reply.actions,
+                    "say": reply.say,
+                    "fallback": fallback,
+                }
+            )
+        self._unanswered = 0 if "text" in attempts[0] else self._unanswered + 1
+        if self._unanswered >= self._give_up:
+            turns, self._unanswered = self._unanswered, 0
+            raise MobZooError(f"no answer for {turns} turns in a row ({attempts[0]['fault']})")
+        return reply
+
+    async def _consult(
+        self, view: View, prompt: str, attempts: list[dict[str, Any]]
+    ) -> text.Reply | None:
+        chat: Chat = [
+            {"role": "system", "content": self._instructions},
+            {"role": "user", "content": prompt},
+        ]
+        for _ in range(2):
+            try:
+                answer = await self._endpoint.ask(chat, self.counters)
+            except NoAnswer as fault:
+                attempts.append({"fault": str(fault)})
+                return None
+            attempts.append(answer._asdict())
+            try:
+                return text.read(view, answer.text)
+            except MobZooError as fault:
+                attempts[-1]["fault"] = str(fault)
+                self.counters["unusable_replies"] += 1
+                chat += [
+                    {"role": "assistant", "content": answer.text[-_ECHOED:].strip() or "(nothing)"},
+                    {"role": "user", "content": f"That can't be played: {fault}. Reply again."},
+                ]
+        return None
