@@ -146,16 +146,22 @@ class View:
     @cached_property
     def history(self) -> tuple[Event | Message, ...]:
         """The events and the messages, in the order in which they came."""
-        history: list[Event | Message] = list(self.events)
-        for earlier, said in enumerate(self._past.said):
-            history.insert(said.events_before + earlier, said.message)
-        return tuple(history)
+        return self._history_from(0)
 
     @property
     def news(self) -> tuple[Event | Message, ...]:
         """The end of `history`, from the seat's last move on."""
-        events = self._past.last_move
-        return self.history[events + sum(said.events_before < events for said in self._past.said) :]
+        return self._history_from(self._past.last_move)
+
+    def _history_from(self, first: int) -> tuple[Event | Message, ...]:
+        events = decode(
+            self._past.event_rows[first:], self.setup.game.events, self.setup.components
+        )
+        history: list[Event | Message] = list(events)
+        later = [said for said in self._past.said if said.events_before >= first]
+        for earlier, said in enumerate(later):
+            history.insert(said.events_before - first + earlier, said.message)
+        return tuple(history)
 
     def action_name(self, action: int) -> str:
         game = self.setup.game

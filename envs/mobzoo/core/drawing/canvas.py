@@ -1,5 +1,7 @@
 """SVG shapes and words. There are no ids or styles, so any number of drawings can share a page."""
 
+from collections.abc import Iterable
+
 from mobzoo.core.drawing.boxes import Box
 from mobzoo.core.drawing.lettering import escaped, fitted, wrapped
 from mobzoo.core.drawing.palette import INK
@@ -31,6 +33,15 @@ class Canvas:
 
     def __init__(self) -> None:
         self.elements: list[str] = []
+
+    def document(self, box: Box, title: str = "", over: Iterable[str] = ()) -> str:
+        """The SVG. It asks for four fifths of its size, which suits a notebook."""
+        opening = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {box.w} {box.h}" '
+            f'width="{0.8 * box.w:g}" height="{0.8 * box.h:g}" font-family="{SANS}" '
+            f'stroke-linejoin="round" role="img" aria-label="{escaped(title)}">'
+        )
+        return "\n".join([opening, *self.elements, *over, "</svg>"])
 
     def rect(
         self,

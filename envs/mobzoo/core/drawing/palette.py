@@ -28,7 +28,7 @@ def ink_on(colour: str) -> str:
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 140 else WHITE
 
 
-def tint(colour: str, share: float = 0.25) -> str:
-    """Paper with some of a colour mixed in."""
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(WHITE[1:]), strict=True)
-    return "#" + bytes(round(own * share + base * (1 - share)) for own, base in pairs).hex()
+def tint(colour: str, share: float = 0.25, base: str = WHITE) -> str:
+    """Some of a colour, mixed into another."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(base[1:]), strict=True)
+    return "#" + bytes(round(own * share + other * (1 - share)) for own, other in pairs).hex()

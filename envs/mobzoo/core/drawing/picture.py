@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mobzoo.core.drawing import palette
 from mobzoo.core.drawing.boxes import Box
-from mobzoo.core.drawing.canvas import SANS, SERIF, Canvas, place_of
+from mobzoo.core.drawing.canvas import SERIF, Canvas, place_of
 from mobzoo.core.drawing.lettering import escaped, width_of
 from mobzoo.core.drawing.palette import GOLD, INK, LINE, NIGHT, PAPER, SEAT_COLOURS, WHITE
 from mobzoo.core.state import player_name
@@ -19,6 +19,7 @@ WIDTH, HEIGHT = 1200, 800
 TABLE = Box(10, 62, WIDTH - 20, HEIGHT - 72)
 """All that lies under the heading."""
 
+_WHOLE = Box(0, 0, WIDTH, HEIGHT)
 _HEADING = Box(0, 0, WIDTH, 52)
 _SHAPES = (
     "M-9.5 0a9.5 9.5 0 1 0 19 0a9.5 9.5 0 1 0-19 0z",
@@ -51,7 +52,7 @@ class Picture(Canvas):
         self._overlays: list[tuple[float, str]] = []
         self._in_front: list[str] = []
         self._title = ""
-        self.rect(Box(0, 0, WIDTH, HEIGHT), palette.FELT, radius=0)
+        self.rect(_WHOLE, palette.FELT, radius=0)
 
     def named(self, words: str) -> str:
         """The game's own words, with each seat called by its name."""
@@ -121,11 +122,13 @@ class Picture(Canvas):
         inside = box.inset(6, 0).beside(0.9 * box.h, 0)[1]
         left, right = inside.beside(-width_of(score, size * 1.1, True), 4)
         self.label(right, score, size * 1.1, GOLD if acts else INK, True, "end")
-        own = seat == self.seat and self.names[seat].casefold() != "you"
-        tag = 0.4 * box.h * 2.2 * own
-        name = left.beside(min(width_of(self.names[seat], size * 0.9, True), left.w - tag), 4)
-        self.label(name[0], self.names[seat], size * 0.9, ink, bold=True)
-        self.text(name[1].x, box.cy, "you" * own, 0.4 * box.h, GOLD if acts else palette.FAINT)
+        needed, tag = width_of(self.names[seat], 0.9 * size, True), 0.88 * box.h
+        # On a narrow plate, a name that would otherwise be whole comes first.
+        squeezes = left.w - tag < 0.8 * needed < left.w
+        own = seat == self.seat and self.names[seat].casefold() != "you" and not squeezes
+        name, rest = left.beside(min(needed, left.w - tag * own), 4)
+        self.label(name, self.names[seat], 0.9 * size, ink, bold=True)
+        self.text(rest.x, box.cy, "you" * own, 0.4 * box.h, GOLD if acts else palette.FAINT)
 
     def chip(
         self, box: Box, words: str, fill: str = WHITE, edge: str = LINE, bold: bool = False
@@ -168,12 +171,7 @@ class Picture(Canvas):
         self.elements = behind
 
     def svg(self) -> str:
-        opening = (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '
-            f'width="{WIDTH * 4 // 5}" height="{HEIGHT * 4 // 5}" font-family="{SANS}" '
-            f'stroke-linejoin="round" role="img" aria-label="{escaped(self._title)}">'
-        )
         smallest_on_top = sorted(self._overlays, key=lambda overlay: -overlay[0])
         overlays = (element for _, element in smallest_on_top)
         front = ['<g pointer-events="none">', *self._in_front, "</g>"]
-        return "\n".join([opening, *self.elements, *overlays, *front, "</svg>"])
+        return self.document(_WHOLE, self._title, [*overlays, *front])

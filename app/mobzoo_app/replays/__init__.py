@@ -1,0 +1,1 @@
+"""Showing a replay: in the terminal, as a page and as a GIF."""
