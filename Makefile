@@ -4,10 +4,14 @@ PYTEST_FLAGS ?= -n auto --maxprocesses 4 --dist loadfile
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt
 
-.PHONY: test demo lint bench
+.PHONY: test test-slow demo lint bench
 
 test: .venv/.dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) --ignore tests/slow
+
+# The browser, Ray, the notebooks and other libraries. The browser's tests need `chromium` on PATH.
+test-slow: .venv/.dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest tests/slow
 
 demo: .venv/.base
 	$(BIN)/mobzoo demo

@@ -2,13 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from mobzoo import MobZooError, Setup
 from mobzoo_agents import checkpoint
 from mobzoo_agents.base import Agent
+
+if TYPE_CHECKING:
+    from mobzoo_agents.trained import TrainedAgent
 
 NAMES = ("pretrained", "pretrained-v0")
 WEIGHTS = Path(__file__).with_name("weights")
@@ -30,7 +33,7 @@ def weights_named(agent: str, setup: Setup) -> Path:
 
 def from_checkpoint(
     path: Path, setup: Setup, seed: int | None, temperature: Temperature | None = None
-) -> Agent:
+) -> "TrainedAgent":
     header, arrays = checkpoint.read(path, setup)
     from mobzoo_agents.trained import TrainedAgent, network_from  # loads torch
 

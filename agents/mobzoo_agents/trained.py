@@ -23,6 +23,10 @@ class TrainedAgent(Agent):
         self._network, self._temperature = network, temperature
 
     def choose(self, views: Views) -> Array:
+        keys = self.move_keys(views)
+        return sample(self.logits(views), views.action_mask, keys, self._temperature)[0]
+
+    def logits(self, views: Views) -> Array:
         if views.setup.players != self.setup.players:
             raise MobZooError(
                 f"this agent was trained for {self.setup.players} players, "
@@ -36,7 +40,7 @@ class TrainedAgent(Agent):
                 logits[rows] = predict(
                     self._network, views.observation[rows], views.action_mask[rows]
                 )[0]
-        return sample(logits, views.action_mask, self.move_keys(views), self._temperature)[0]
+        return logits
 
 
 @contextmanager

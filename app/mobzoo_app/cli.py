@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import typer
 
 from mobzoo import MobZooError
-from mobzoo_app import bench, catalogue, contests, learning
+from mobzoo_app import ablation, bench, catalogue, contests, learning, playing, replaying, serving
 from mobzoo_app.display import printable
 
 MISTAKE, FAILURE = 2, 1
@@ -23,6 +23,12 @@ app.command("demo")(learning.demo)
 app.command("train")(learning.train)
 app.command("eval")(contests.evaluate)
 app.command("tournament")(contests.tournament)
+app.command("benchmark")(contests.benchmark)
+app.command("exploit")(learning.exploit)
+app.command("ablate")(ablation.ablate)
+app.command("play")(playing.play)
+app.command("serve")(serving.serve)
+app.command("replay")(replaying.replay)
 app.command("bench")(bench.bench)
 
 

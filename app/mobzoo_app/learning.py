@@ -12,11 +12,22 @@ import mobzoo_training
 from mobzoo.core.errors import whole_number
 from mobzoo_app import arguments, display
 from mobzoo_training import Summary
-from mobzoo_training.evaluation import MOST_GAMES
+from mobzoo_training.evaluation import MOST_GAMES, USUAL_GAMES
 from mobzoo_training.planning import USUAL_MINUTES
 
 DEMO_GAME, DEMO_PLAYERS, DEMO_MINUTES, DEMO_GAMES = "explosiv", 4, 3.0, 3000
 
+Minutes = Annotated[
+    float | None, typer.Option(metavar="M", help=f"The budget in time ({USUAL_MINUTES}).")
+]
+Steps = Annotated[int | None, typer.Option(metavar="N", help="The budget in samples.")]
+ConfigFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Training settings, as TOML.")
+]
+Start = Annotated[
+    str | None,
+    typer.Option(metavar="AGENT", help="Begin with the weights of pretrained, or of a run."),
+]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A new folder for the run (runs/GAME-1, ...).")
 ]
@@ -25,16 +36,12 @@ Out = Annotated[
 def train(
     game: arguments.Game,
     players: arguments.Players = None,
-    minutes: Annotated[
-        float | None, typer.Option(metavar="M", help=f"The budget in time ({USUAL_MINUTES}).")
-    ] = None,
-    steps: Annotated[int | None, typer.Option(metavar="N", help="The budget in samples.")] = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
     algo: Annotated[
         str | None, typer.Option(metavar="NAME", help="ppo (the default), or sb3 for MaskablePPO.")
     ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Training settings, as TOML.")
-    ] = None,
+    config: ConfigFile = None,
     seed: Annotated[
         int | None, typer.Option(metavar="S", help="Fixes the weights, deals and dice (0).")
     ] = None,
@@ -44,10 +51,7 @@ def train(
         Path | None,
         typer.Option(metavar="DIR", help="Go on with a run. A budget given is its new total."),
     ] = None,
-    start: Annotated[
-        str | None,
-        typer.Option(metavar="AGENT", help="Begin with the weights of pretrained, or of a run."),
-    ] = None,
+    start: Start = None,
     device: Annotated[str, typer.Option(metavar="NAME", help="Such as cpu or cuda.")] = "cpu",
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Train on this Ray cluster.")
@@ -67,6 +71,48 @@ def train(
         return
     _print_summary(summary)
     _print_folder(summary)
+
+
+def exploit(
+    game: arguments.Game,
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="The agent to find a hole in.")],
+    players: arguments.Players = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    games: arguments.Games = USUAL_GAMES,
+    config: ConfigFile = None,
+    start: Start = None,
+    seed: arguments.Seed = 0,
+    options: arguments.Options = None,
+    out: Out = None,
+    json: arguments.Json = False,
+) -> None:
+    """Train one seat against frozen copies of an agent, and report what it gains."""
+    setup = arguments.setup_from(game, players, options)
+    with display.progress_bar("training the exploiter") as show:
+        found = mobzoo_training.exploit(
+            setup,
+            agent,
+            minutes=minutes,
+            steps=steps,
+            games=games,
+            config=config,
+            start=start,
+            seed=seed,
+            out=out,
+            progress=lambda summary: show(summary.spent),
+        )
+    if json:
+        display.print_json({**found.to_dict(), "game": setup.game.id, "players": setup.players})
+        return
+    low, high = (100 * end for end in found.ci95)
+    print(display.printable(f"One seat against {setup.players - 1} x {agent} in {setup.game.id}"))
+    for name, one in (("the exploiter", found.exploiter), ("the agent itself", found.baseline)):
+        print(f"{name:17} {one.win_share:.1%} ({display.interval(one)}) in {one.games:,} games")
+    print(f"{'gain':17} {100 * found.gain:+.1f} points (95% interval {low:+.1f} to {high:+.1f})")
+    print("This is a lower bound: more training, or another method, may gain more.")
+    _print_summary(found.budget)
+    _print_folder(found.budget)
 
 
 def demo(

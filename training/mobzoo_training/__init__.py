@@ -1,24 +1,49 @@
 """Self-play training, evaluation and tournaments. Torch is loaded only when it is needed."""
 
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from mobzoo_training.evaluation import evaluate, tournament
+from mobzoo_training.ablation import Ablation, ablate
+from mobzoo_training.deals import Measure
+from mobzoo_training.evaluation import FaultWarning, evaluate, tournament
+from mobzoo_training.exploitation import Exploit, exploit
+from mobzoo_training.gym_adapter import gym_env
+from mobzoo_training.gym_adapter import register_games as _register_games
 from mobzoo_training.settings import Settings
 from mobzoo_training.standings import Standing
+from mobzoo_training.tournaments.benchmark import benchmark
+from mobzoo_training.tournaments.replays import tournament_replay
+from mobzoo_training.tournaments.report import Report
 from mobzoo_training.training import Summary, train
 
 if TYPE_CHECKING:
-    from mobzoo_training.gym_adapter import gym_env
     from mobzoo_training.sb3_adapter import sb3_vec_env
 
-__all__ = ["Settings", "Standing", "Summary", "evaluate", "gym_env", "sb3_vec_env"]
-__all__ += ["tournament", "train"]
+__all__ = [
+    "Ablation",
+    "Exploit",
+    "FaultWarning",
+    "Measure",
+    "Report",
+    "Settings",
+    "Standing",
+    "Summary",
+    "ablate",
+    "benchmark",
+    "evaluate",
+    "exploit",
+    "gym_env",
+    "sb3_vec_env",
+    "tournament",
+    "tournament_replay",
+    "train",
+]
 
-_LAZY = {"gym_env": "gym_adapter", "sb3_vec_env": "sb3_adapter"}
+_register_games()
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
+    if name != "sb3_vec_env":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return resolve_name(f"{__name__}.{_LAZY[name]}:{name}")
+    from mobzoo_training.sb3_adapter import sb3_vec_env  # loads torch
+
+    return sb3_vec_env

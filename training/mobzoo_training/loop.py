@@ -164,7 +164,7 @@ class _Sitting:
         setup, settings, count = self._setup, self._plan.settings, self._learner.counters
         seed, against = fork(self._plan.seed, Use.TRAINING), yardstick_of(setup, settings)
         agent = TrainedAgent(setup, seed, self._learner.network, settings.play_temperature)
-        result = evaluate(setup, agent, against, games=settings.evaluation_games, seed=seed)
+        result = evaluate(setup, agent, against, games=settings.evaluation_games, seed=seed, jobs=1)
         point = Point(
             samples=count.samples, win_share=result.win_share, ci95=result.ci95, games=result.games
         )

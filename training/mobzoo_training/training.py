@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -105,28 +106,30 @@ def train(
         cast_of(table, plan.settings, plan.seed)
     mobzoo_agents.load(yardstick_of(setup, plan.settings), setup)
 
-    from mobzoo_training import loop  # loads torch
+    from mobzoo_training import cluster, loop  # loads torch
 
-    where = loop.usable_device(device)
-    folder = runs.new_folder(out, setup.game.name) if resume is None else Path(resume).expanduser()
+    where = loop.usable_device(device if ray is None else "cpu")
+    with ExitStack() as held:
+        if ray is not None:
+            held.enter_context(cluster.ready_to_train(ray, workers, plan, device))
+        name = setup.game.name
+        folder = runs.new_folder(out, name) if resume is None else Path(resume).expanduser()
+        held.enter_context(runs.locked(folder))
 
-    def summarise(count: "Counters") -> Summary:
-        spent = plan.spent(count.samples, count.seconds)
-        return Summary(
-            folder, spent, count.samples, count.updates, count.seconds, count.network_seconds
-        )
+        def summarise(count: "Counters") -> Summary:
+            spent = plan.spent(count.samples, count.seconds)
+            return Summary(
+                folder, spent, count.samples, count.updates, count.seconds, count.network_seconds
+            )
 
-    def report(count: "Counters") -> None:
-        if progress is not None:
-            progress(summarise(count))
+        def report(count: "Counters") -> None:
+            if progress is not None:
+                progress(summarise(count))
 
-    with runs.locked(folder):
         if ray is None:
             count = loop.run(folder, setup, plan, where, report)
         else:
-            from mobzoo_training.cluster import train_on_cluster
-
-            count = train_on_cluster(ray, workers, folder, setup, plan, device, report)
+            count = cluster.train_on_cluster(ray, workers, folder, setup, plan, device, report)
         summary = summarise(count)
         stored = {"format": runs.FORMAT, **summary.to_dict(), "setup": plan.setup}
         write_json(folder / runs.SUMMARY, stored)
