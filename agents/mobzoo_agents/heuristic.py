@@ -15,6 +15,7 @@ from mobzoo.core.memory import record_at
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
 from mobzoo_agents.heuristics import BUILT_IN
+from mobzoo_agents.outlook import Outlook
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Heuristic:
     """The rule (redacted state, mask, style, key) -> a legal action. It changes no argument."""
     styles: tuple[str, ...] = ("default",)
     """`choose` gets an index into these. The first is the default."""
+    outlook: Outlook | str | None = None
+    """How `search` judges an unfinished game, or its "module:attribute". By default, by score."""
 
     @cached_property
     def kernel(self) -> Callable[[Array, Array, int, Array, Array], None]:

@@ -228,4 +228,6 @@ def larger(one: float, other: float) -> float:
     return one if one > other else other
 
 
-HEURISTIC = Heuristic("explosiv-v0", choose)
+HEURISTIC = Heuristic(
+    "explosiv-v0", choose, outlook="mobzoo_agents.heuristics.outlooks.explosiv:OUTLOOK"
+)

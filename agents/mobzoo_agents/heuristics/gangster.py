@@ -79,12 +79,12 @@ class Plan(Code):
     STAKES = 6
 
 
-_PLAN_SIZE = int(Plan.STAKES) + COLOURS
+PLAN_SIZE = int(Plan.STAKES) + COLOURS
 
 
 @rule
 def choose(state: State, mask: Array, style: int, key: int) -> int:
-    plan = scratch_floats(_PLAN_SIZE)
+    plan = scratch_floats(PLAN_SIZE)
     size_up(state, plan)
     if state.phase == Phase.SPACE:
         return choose_space(state, plan)
@@ -335,4 +335,6 @@ def choose_bump(state: State, mask: Array, plan: Array) -> int:
     return chosen
 
 
-HEURISTIC = Heuristic("gangster-v0", choose)
+HEURISTIC = Heuristic(
+    "gangster-v0", choose, outlook="mobzoo_agents.heuristics.outlooks.gangster:OUTLOOK"
+)

@@ -94,7 +94,9 @@ def dock_gain(state: State, seat: int, place: int) -> float:
 @rule
 def promises_worth(state: State, seat: int, giver: int, gets: Array) -> float:
     """If they are kept. Promises about shipping and influence count for nothing."""
-    worth = float(gets[Deal.PAYMENT]) + CREDIBLE * menace(state, giver) * gets[Deal.PEACE]
+    # A card strikes once, and whoever keeps selling peace would rather have the rent.
+    credible = CREDIBLE / (1 + state.talk.words[giver].kept_kinds[Deal.PEACE])
+    worth = float(gets[Deal.PAYMENT]) + credible * menace(state, giver) * gets[Deal.PEACE]
     place = gets[Deal.PUBLIC_DOCK] - 1
     if place != NO_CHOICE and state.speakeasies[place].boss == giver:
         worth += dock_gain(state, seat, place)

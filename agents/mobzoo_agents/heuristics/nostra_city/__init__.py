@@ -78,4 +78,9 @@ def play(state: State, mask: Array, style: Style, key: int) -> int:
     return choose_avenger(state, style)
 
 
-HEURISTIC = Heuristic("nostra_city-v0", choose, tuple(WEIGHTS))
+HEURISTIC = Heuristic(
+    "nostra_city-v0",
+    choose,
+    tuple(WEIGHTS),
+    outlook="mobzoo_agents.heuristics.outlooks.nostra_city:OUTLOOK",
+)

@@ -1,0 +1,179 @@
+"""The compiled part of search: sampling worlds, and playing plans out in them."""
+
+from collections.abc import Callable
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
+
+from mobzoo import Game
+from mobzoo.core.chance import Stream, fork, uniform
+from mobzoo.core.compiler import kernel, rule
+from mobzoo.core.game import MOST_PLAYERS
+from mobzoo.core.masks import random_legal
+from mobzoo.core.memory import copy, record_at, scratch_floats, scratch_ints, sized
+from mobzoo.core.records import Array
+from mobzoo_agents.heuristic import heuristic_of
+from mobzoo_agents.outlook import TO_THE_END, Outlook, by_scores
+from mobzoo_agents.search.plans import (
+    END,
+    GAME,
+    LONGEST_PLAN,
+    RANDOM,
+    SPARE,
+    WORLD,
+    Policy,
+    proposer,
+)
+from mobzoo_agents.search.tree import DEEPEST, NO_NODE, name_of, salts_for, select, visit
+
+PROPOSE = -1
+"""In place of a first world's number."""
+_WINNING = 0.4  # the share of a finished game's value that is the win itself
+_PATH = 3 * DEEPEST  # a node, an action and a seat for each level
+
+
+@cache
+def outlook_of(game: Game) -> Outlook:
+    heuristic = heuristic_of(game)
+    outlook = heuristic and heuristic.outlook
+    return resolve_name(outlook) if isinstance(outlook, str) else outlook or by_scores(game)
+
+
+@rule
+def _any_move(state: Any, mask: Array, style: int, key: int) -> int:
+    return random_legal(mask, key)
+
+
+@rule
+def _no_clock(state: Any) -> int:
+    return 0
+
+
+def _policy(game: Game) -> Policy:
+    heuristic = heuristic_of(game)
+    choose = _any_move if heuristic is None else heuristic.choose
+
+    @rule
+    def policy(state: Any, mask: Array, style: int, key: int) -> int:
+        return random_legal(mask, key) if style == RANDOM else choose(state, mask, style, key)
+
+    return policy
+
+
+@cache
+def simulator(game: Game) -> Callable[..., int]:
+    """One kernel for both tasks, as linking a game's rules takes most of the compile time."""
+    State, size, advance = game.state, game.actions.size, game.kernels.advance
+    resample, redact, tally = game.resample, game.redact, game.kernels.tally
+    policy, outlook = _policy(game), outlook_of(game)
+    propose, appraise = proposer(game, policy), outlook.appraise
+    clock, counts_turns = outlook.clock or _no_clock, outlook.clock is None
+    salts = salts_for(State.dtype.itemsize // 4)
+
+    @rule
+    def judge(state: Any, values: Array) -> None:
+        appraise(state, values)
+        if state.over:
+            shares = scratch_floats(MOST_PLAYERS)
+            tally(state, scratch_ints(MOST_PLAYERS), shares)
+            for seat in range(state.players):
+                values[seat] += _WINNING * (shares[seat] - values[seat])
+
+    @rule
+    def play_out(
+        work: Array,
+        words: Array,
+        mask: Array,
+        plan: Array,
+        nodes: Array,
+        edges: Array,
+        style: int,
+        horizon: int,
+        ripe: int,
+        curiosity: float,
+        slips: float,
+        key: int,
+    ) -> float:
+        """The plan, then the tree's moves, then the policy's. Returns the value to the planner."""
+        state, known = record_at(State, work, GAME), record_at(State, work, SPARE)
+        seat, mover, start = state.seat, state.seat, clock(state)
+        path, depth, turns, in_tree = scratch_ints(_PATH), 0, 0, True
+        step, planned = 0, True
+        while not state.over:
+            turns += counts_turns and state.seat == seat and mover != seat
+            now, mover = turns + clock(state) - start, state.seat
+            if horizon != TO_THE_END and now >= horizon:
+                break
+            planned = planned and step < LONGEST_PLAN and plan[step] != END and mover == seat
+            planned = planned and mask[plan[step]] != 0
+            if planned:
+                action = plan[step]
+            else:
+                # A heuristic's dice don't depend on the step, so that all plans meet the same.
+                lot = fork(key, step if style == RANDOM else now * MOST_PLAYERS + mover)
+                slipped = uniform(fork(key, ~step)) < slips
+                action = policy(state, mask, RANDOM if slipped else style, lot)
+                if in_tree:
+                    copy(known, state)
+                    known.seed = 0
+                    redact(known, mover)
+                    node = visit(nodes, edges, name_of(words[SPARE], salts), ripe)
+                    in_tree = node != NO_NODE and depth < DEEPEST
+                    if in_tree:
+                        action = select(edges[node], mask, action, style != RANDOM, curiosity)
+                        path[3 * depth], path[3 * depth + 1] = node, action
+                        path[3 * depth + 2] = mover
+                        depth += 1
+            advance(state, action, mask)
+            step += 1
+        values = scratch_floats(MOST_PLAYERS)
+        judge(state, values)
+        for level in range(depth):
+            edge = edges[path[3 * level], path[3 * level + 1]]
+            edge[0] += 1
+            edge[1] += values[path[3 * level + 2]]
+        return values[seat]
+
+    def search(
+        root: Array,
+        root_mask: Array,
+        work: Array,
+        words: Array,
+        masks: Array,
+        nodes: Array,
+        edges: Array,
+        style: int,
+        horizon: int,
+        ripe: int,
+        curiosity: float,
+        slips: float,
+        key: int,
+        plans: Array,
+        first_world: int,
+        values: Array,
+    ) -> int:
+        """Fill `values[plan, world]`; or for PROPOSE fill `plans`, and return how many.
+
+        `root` is a redacted record, and `words` is `work` as int32.
+        """
+        known, world = record_at(State, root, 0), record_at(State, work, WORLD)
+        for column in range(values.shape[1]):
+            lot = fork(fork(key, Stream.RESAMPLE), first_world + column)
+            copy(world, known)
+            world.seed = fork(lot, 0)
+            resample(world, known.seat, fork(lot, 1))
+            if first_world == PROPOSE:
+                copy(masks[WORLD], root_mask)
+                plans[0, 0] = policy(known, root_mask, style, key)
+                return propose(work, masks, style, fork(lot, 2), plans)
+            mask = sized(masks[GAME], size)
+            for row in range(len(plans)):
+                copy(record_at(State, work, GAME), world)
+                copy(mask, root_mask)
+                values[row, column] = play_out(
+                    work, words, mask, plans[row], nodes, edges, style, horizon, ripe, curiosity,
+                    slips, fork(lot, 2),
+                )  # fmt: skip
+        return 0
+
+    return kernel(search, f"the search of {game.id}")
