@@ -17,7 +17,7 @@ from mobzoo_app.replays import stepping
 from mobzoo_app.replays.scenes import Scene, scenes
 
 LONGEST_PAGE = 20_000
-USUAL_FRAMES, MOST_FRAMES = 120, 1000
+USUAL_FRAMES, MOST_FRAMES = 120, 500
 
 
 def _number(*names: str, about: str) -> object:

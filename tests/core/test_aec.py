@@ -127,8 +127,18 @@ def test_rendering_shows_the_acting_seats_view(env, capsys):
     watched = mobzoo.env("bribes", render_mode="human")
     watched.reset(seed=0)
     assert capsys.readouterr().out.strip() == watched.view().text()
-    with pytest.raises(MobZooError, match="ansi, human"):
+    with pytest.raises(MobZooError, match="ansi, human, rgb_array"):
         mobzoo.env("bribes", render_mode="video")
+
+
+@pytest.mark.usefixtures("with_bribes")
+def test_rgb_array_is_the_acting_seats_drawing_and_the_callers_to_keep():
+    env = mobzoo.env("bribes", render_mode="rgb_array")
+    env.reset(seed=0)
+    first = env.render()
+    assert (first.shape, first.dtype, first.flags.writeable) == ((800, 1200, 3), np.uint8, True)
+    env.step(bribes.KEEP)
+    assert not np.array_equal(env.render(), first)
 
 
 def test_a_view_is_json_data_with_the_legal_moves_by_name(env):

@@ -106,10 +106,10 @@ class Replay:
                 raise MobZooError(f"the message after move {played}: {error}") from None
             yield env
 
-    def env(self, move: int | None = None, render_mode: str | None = None) -> MobZooEnv:
+    def env(self, move: int | None = None) -> MobZooEnv:
         """The game after `move` moves, by default all, ready to be played on."""
         move = len(self) if move is None else whole_number("move", move, 0, len(self))
-        return next(env for played, env in enumerate(self.walk(render_mode)) if played == move)
+        return next(env for played, env in enumerate(self.walk()) if played == move)
 
     def to_dict(self) -> dict[str, Any]:
         """JSON data. It has the outcome too, so that a reader can tell a damaged game."""

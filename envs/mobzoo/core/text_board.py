@@ -26,8 +26,8 @@ def board(lines: Iterable[str]) -> str:
     """The lines as one text, with the long ones folded between the items of their lists."""
     folded = []
     for line in lines:
-        first, *items = _BREAK.split(line) if cell_len(line) > COLUMNS else [line]
         indent = " " * (len(line) - len(line.lstrip()) + 4)
+        first, *items = _items(line, COLUMNS - len(indent)) if cell_len(line) > COLUMNS else [line]
         folded.append(first)
         for item in items:
             if cell_len(folded[-1]) + cell_len(item) < COLUMNS:
@@ -35,3 +35,12 @@ def board(lines: Iterable[str]) -> str:
             else:
                 folded.append(indent + item)
     return "\n".join(folded)
+
+
+def _items(line: str, width: int) -> list[str]:
+    """One that is too long for any line comes as its words."""
+    return [
+        part
+        for item in _BREAK.split(line)
+        for part in (item.split(" ") if cell_len(item) > width else [item])
+    ]

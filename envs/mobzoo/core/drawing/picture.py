@@ -120,7 +120,7 @@ class Picture(Canvas):
         self.rect(box, fill)
         self.mark(seat, box.x + 0.55 * box.h, box.cy, 0.72 * box.h, PAPER if acts else INK, colour)
         inside = box.inset(6, 0).beside(0.9 * box.h, 0)[1]
-        left, right = inside.beside(-width_of(score, size * 1.1, True), 4)
+        left, right = inside.beside(-width_of(score, size * 1.1, True), 7)
         self.label(right, score, size * 1.1, GOLD if acts else INK, True, "end")
         needed, tag = width_of(self.names[seat], 0.9 * size, True), 0.88 * box.h
         # On a narrow plate, a name that would otherwise be whole comes first.

@@ -1,5 +1,6 @@
 """A sit-down in a drawing: the offer on the table, the pending promises, and each seat's word."""
 
+import math
 from typing import Any
 
 from mobzoo.core.drawing.boxes import Box
@@ -40,11 +41,13 @@ def draw_word(picture: Picture, box: Box, seat: int) -> None:
     kept, broken = sum(standing["kept"]), sum(standing["broken"])
     if not kept + broken:
         return
-    left, right = box.beside(min(width_of(f"promises: {kept} kept,", 13), 0.64 * box.w), 4)
-    picture.label(left, f"promises: {kept} kept,", 13, GOOD if kept else FAINT)
-    picture.label(right, f"{broken} broken", 13, BAD if broken else FAINT, bold=bool(broken))
+    good, bad = f"promises: {kept} kept, ", f"{broken} broken"
+    needed = [width_of(good, 13), width_of(bad, 13, bold=True)]
+    left, right = box._replace(w=min(box.w, sum(needed))).columns(needed, 0)
+    picture.label(left, good, 13, GOOD if kept else FAINT)
+    picture.label(right, bad, 13, BAD if broken else FAINT, bold=bool(broken))
     record = zip(picture.names, standing["kept"], standing["broken"], strict=True)
-    lines = [f"To {name}: {good} kept, {bad} broken" for name, good, bad in record if good + bad]
+    lines = [f"To {name}: {yes} kept, {no} broken" for name, yes, no in record if yes + no]
     picture.playable(box, hint="\n".join(lines))
 
 
@@ -90,7 +93,7 @@ def draw_promises(picture: Picture, box: Box) -> None:
     if not promises:
         picture.label(inside._replace(h=_LINE), "none", 13, FAINT)
     lines = int(inside.h // _LINE)
-    columns = inside.columns(1 if len(promises) <= lines else max(1, int(inside.w // 230)))
+    columns = inside.columns(max(1, min(math.ceil(len(promises) / lines), int(inside.w // 290))))
     cells = [cell for column in columns for cell in column.rows(lines, 0)]
     shown = promises if len(promises) <= len(cells) else promises[: len(cells) - 1]
     for promise, cell in zip(shown, cells, strict=False):

@@ -34,10 +34,10 @@ def draw(view: View, names: Sequence[str]) -> str:
 
 def _row(picture: Picture, box: Box, number: int) -> None:
     row, players = picture.table["rows"][number], len(picture.names)
-    prize, rest = picture.panel(box).beside(126)
+    prize, rest = picture.panel(box).beside(130)
     line, standings = rest.beside(-190, 12)
-    picture.text(prize.x + 12, prize.cy - 14, "ROW", 10, FAINT, True, "middle")
-    picture.text(prize.x + 12, prize.cy + 5, number + 1, 22, FAINT, True, "middle", SERIF)
+    picture.text(prize.x + 16, prize.cy - 14, "ROW", 10, FAINT, True, "middle")
+    picture.text(prize.x + 16, prize.cy + 5, number + 1, 22, FAINT, True, "middle", SERIF)
     _prize(picture, prize.right - 46, prize.cy, row["worth"])
     for place, slot in enumerate(line.columns(CARDS - 1 + players, 7)):
         height = min(slot.h, 1.4 * slot.w)

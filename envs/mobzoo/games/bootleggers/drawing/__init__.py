@@ -26,6 +26,7 @@ _PHASES = {
     Phase.SALES: "Sales",
 }
 _CARD_WIDTH = 168
+_IN_PLAY = palette.tint(palette.SKY, 0.5)
 
 
 class _Card(NamedTuple):
@@ -33,6 +34,7 @@ class _Card(NamedTuple):
     name: str
     words: str
     actions: Iterable[int] = ()
+    paper: str = WHITE
 
 
 def draw(view: View, names: Sequence[str]) -> str:
@@ -56,12 +58,12 @@ def draw(view: View, names: Sequence[str]) -> str:
 
 
 def _in_play(picture: Picture, box: Box) -> None:
-    """The cards to be taken while there are any, and after that the deals and one's own cards."""
+    """The cards to be taken while there are any, and after that the deals and the cards held."""
     table, cards = picture.table, []
     if play := table["play"]:
         aimed = f"On {picture.named(', '.join(play['targets']))}: " if play["targets"] else ""
         by = f"Played by {picture.names[play['by']]}"
-        cards.append(_Card(by, play["card"], aimed + effect_of(play["card"])))
+        cards.append(_Card(by, play["card"], aimed + effect_of(play["card"]), (), _IN_PLAY))
     cards += [
         _Card("On offer", name, effect_of(name), [TAKE + BY_TITLE[name]]) for name in table["offer"]
     ]
@@ -71,9 +73,7 @@ def _in_play(picture: Picture, box: Box) -> None:
         _truck_card(picture, truck)
     talks = bool(picture.state.sit_downs) and not table["offer"]
     room = box.w - talks * (900 if offer else 340)
-    own = [*table["mobs"][picture.seat]["thugs"], *filter(None, [table["face_down_card"]])]
-    own = own[: max(0, int(room // (0.85 * _CARD_WIDTH)) - len(cards))]
-    cards += [_Card("Yours", name, effect_of(name), [THUG + BY_TITLE[name]]) for name in own]
+    cards += _held(picture)[: max(0, int(room // (0.85 * _CARD_WIDTH)) - len(cards))]
     if cards:
         shelf, box = box.beside(min(room, len(cards) * (_CARD_WIDTH + 6) - 6), 6)
         for card, place in zip(cards, shelf.columns(len(cards), 6), strict=True):
@@ -85,10 +85,21 @@ def _in_play(picture: Picture, box: Box) -> None:
         draw_promises(picture, box)
 
 
+def _held(picture: Picture) -> list[_Card]:
+    """The thug cards in sight, one's own first."""
+    mobs = picture.table["mobs"]
+    own = [*mobs[picture.seat]["thugs"], *filter(None, [picture.table["face_down_card"]])]
+    return [_Card("Yours", name, effect_of(name), [THUG + BY_TITLE[name]]) for name in own] + [
+        _Card(f"Held by {picture.names[seat]}", name, effect_of(name))
+        for seat, mob in enumerate(mobs)
+        if seat != picture.seat
+        for name in mob["thugs"]
+    ]
+
+
 def _card(picture: Picture, box: Box, card: _Card) -> None:
     thug = BY_TITLE[card.name] < THUGS
-    playing = card.caption.startswith("Played")
-    picture.rect(box, palette.tint(palette.SKY, 0.5) if playing else WHITE, radius=7)
+    picture.rect(box, card.paper, radius=7)
     caption, rest = box.inset(5).above(14, 3)
     picture.label(caption.inset(2, 0), card.caption.upper(), 11, FAINT, bold=True)
     name, words = rest.above(36, 5)
@@ -103,9 +114,9 @@ def _truck_card(picture: Picture, box: Box) -> None:
     truck = picture.table["truck_offer"]
     picture.rect(box, WHITE, radius=7)
     caption, lorry, price, graft = box.inset(7, 5).rows([14, 60, 18, 18], 3)
-    picture.label(caption, f"{truck['size']} truck".upper(), 11, FAINT, bold=True)
+    picture.label(caption, "ON OFFER", 11, FAINT, bold=True)
     draw_lorry(picture, lorry.inset(10, 7), LINE, str(truck["capacity"]), 0)
-    picture.label(price, f"costs ${truck['price']}G", 13, anchor="middle")
+    picture.label(price, f"{truck['size']}, ${truck['price']}G", 13, anchor="middle")
     picture.label(graft, f"graft ${truck['graft']}G", 13, anchor="middle")
     picture.playable(box.inset(1), [TAKE_TRUCK])
 

@@ -19,11 +19,11 @@ _CHIP = 20
 def draw_mob(picture: Picture, box: Box, seat: int) -> None:
     mob = picture.table["mobs"][seat]
     picture.panel(box)
-    plate, rest = box.inset(5).above(30, 5)
+    plate, rest = box.inset(7, 6).above(30, 5)
     picture.nameplate(plate, seat, f"${mob['money']}G")
     counts, rest = rest.above(40, 5)
     _back_room(picture, counts, seat, mob)
-    stills, rest = rest.above(34, 5)
+    stills, rest = rest.above(34, 7)
     _stills(picture, stills, seat, mob)
     rest, word = rest.above(-16, 2)
     yard = [
@@ -31,9 +31,9 @@ def draw_mob(picture: Picture, box: Box, seat: int) -> None:
         for index, truck in enumerate(picture.table["trucks"])
         if truck["operator"] == seat and truck["speakeasy"] is None
     ]
-    two_lines = len(yard) * (TRUCK_SIZE[0] + 4) > 1.25 * rest.w
-    trucks, cards = rest.above(54 if two_lines else TRUCK_SIZE[1], 5)
-    spots = trucks.flow([TRUCK_SIZE[0]] * len(yard), TRUCK_SIZE[1])
+    two_lines = len(yard) * (TRUCK_SIZE[0] + 7) > 1.25 * rest.w
+    trucks, cards = rest.above(54 if two_lines else TRUCK_SIZE[1], 7)
+    spots = trucks.flow([TRUCK_SIZE[0]] * len(yard), TRUCK_SIZE[1], 7)
     for index, spot in zip(yard, spots, strict=True):
         draw_truck(picture, spot, index)
     _cards(picture, cards, seat, mob)
@@ -99,7 +99,7 @@ def _cards(picture: Picture, box: Box, seat: int, mob: dict[str, Any]) -> None:
     notes += [("the Copper", "A 5 stops the family still")] * mob["copper"]
     notes += [("Union Boss", effect_of(title(Card.FRIENDLY_UNION_BOSS)))] * mob["union_boss"]
     notes += [("Warehouse", effect_of(title(Card.WAREHOUSE)))] * mob["warehouse"]
-    chips = box.flow([chip_width(words, _CHIP) for words, _ in notes + held], _CHIP, 3)
+    chips = box.flow([chip_width(words, _CHIP) for words, _ in notes + held], _CHIP, 5)
     for (words, hint), chip in zip(notes, chips, strict=False):
         picture.chip(chip, words, palette.tint(palette.SKY, 0.45))
         picture.playable(chip, hint=hint)

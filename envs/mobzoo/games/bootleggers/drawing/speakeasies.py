@@ -73,21 +73,19 @@ def _terms(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
 
 
 def _markers(picture: Picture, box: Box, place: int, bar: dict[str, Any]) -> list[int]:
-    """Returns the actions that name a seat with no marker here."""
+    """Returns the action that adds a marker, which points at none of them."""
     most_first = sorted(range(len(picture.names)), key=lambda seat: -bar["markers"][seat])
     owners = [seat for seat in most_first for _ in range(bar["markers"][seat])]
-
-    def aim_at(seat: int) -> int:
-        return MARKER + place * SEATS + picture.steps_to(seat)
-
+    first = MARKER + place * SEATS
+    adding = [first] if picture.state.play.card == Card.DOUBLE_CROSS else []
     for circle, cell in enumerate(box.flow([24] * bar["circles"], 24, 2)):
         fill = LINE if circle < bar["shaded"] else WHITE
         if circle < len(owners):
             picture.mark(owners[circle], cell.cx, cell.cy, 0.88 * cell.w)
-            picture.playable(cell, [aim_at(owners[circle])])
+            picture.playable(cell, {first + picture.steps_to(owners[circle])} - {*adding})
         else:
             picture.circle(cell.cx, cell.cy, 0.42 * cell.w, fill, LINE)
-    return [aim_at(seat) for seat in most_first if seat not in owners]
+    return adding
 
 
 def _status(picture: Picture, box: Box, place: int, bar: dict[str, Any]) -> None:

@@ -34,7 +34,7 @@ def draw(view: View, names: Sequence[str]) -> str:
     clock, boards = side.above(132, 6)
     _clock(picture, clock)
     for colour, box in enumerate(boards.rows(len(table["colours"]), 6)):
-        _board(picture, box._replace(h=min(box.h, 150)), colour)
+        _board(picture, box, colour)
     return picture.svg()
 
 
@@ -66,9 +66,9 @@ def _board(picture: Picture, box: Box, colour: int) -> None:
     score = str(table["scores"][seat])
     picture.nameplate(plate, seat, score, colour, acts=driving or table["colour"] is None)
     upper, lower = rest.above(-20, 5)
-    upper = upper._replace(y=upper.cy - 21, h=42)
-    cards, aboard, trunk = upper.columns([1.25, 0.95, 0.85], 8)
-    for card, slot in enumerate(cards.columns(CARDS, 5), 1):
+    upper = Box.around(upper.cx, upper.cy, upper.w, min(upper.h, 56))
+    cards, aboard, trunk = upper.columns([1.35, 0.95, 0.85], 8)
+    for card, slot in enumerate(cards.columns(CARDS, 7), 1):
         if card in car["cards"]:
             picture.rect(slot, WHITE, INK)
             picture.text(slot.cx, slot.cy, card, 22, INK, True, "middle")
@@ -95,12 +95,12 @@ def _passengers(picture: Picture, aboard: Box, trunk: Box, colour: int, driving:
     for box, words in ((aboard, "aboard"), (trunk, "trunk")):
         picture.rect(box, palette.SHADE)
         picture.text(box.cx, box.y + 8, words, 11, FAINT, anchor="middle")
-    picture.token(colour, aboard.cx - 15, aboard.y + 28, 18)
-    picture.text(aboard.cx, aboard.y + 28, car["aboard"], 18, bold=True)
+    picture.token(colour, aboard.cx - 15, aboard.cy + 7, 18)
+    picture.text(aboard.cx, aboard.cy + 7, car["aboard"], 18, bold=True)
     if driving:
         picture.playable(aboard, [*_unloads(0), *range(UNLOAD_TWO, UNLOAD_TWO + DISTRICTS)])
     room = max(len(car["trunk"]), 1 + (Equipment.TRUNK.label in car["equipment"]))
-    for place, cell in enumerate(trunk.inset(4, 0).above(-26, 0)[1].columns(room, 0)):
+    for place, cell in enumerate(trunk.inset(4, 0).above(16, 0)[1].columns(room, 0)):
         if place >= len(car["trunk"]):
             picture.circle(cell.cx, cell.cy - 1, 9, "none", LINE)
             continue
@@ -108,7 +108,7 @@ def _passengers(picture: Picture, aboard: Box, trunk: Box, colour: int, driving:
         picture.token(rival, cell.cx, cell.cy - 1, 18)
         if driving:
             steps = steps_to(picture, rival)
-            picture.playable(Box.around(cell.cx, cell.cy - 1, 27), [*_unloads(steps), DUMP + steps])
+            picture.playable(Box.around(cell.cx, cell.cy - 1, 24), [*_unloads(steps), DUMP + steps])
 
 
 def _unloads(steps: int) -> range:

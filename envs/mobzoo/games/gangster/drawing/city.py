@@ -59,14 +59,13 @@ def draw_map(picture: Picture, box: Box) -> None:
         f"M{box.x:.0f} {y}H{box.right:.0f}" for y in range(int(box.y) + 28, int(box.bottom), 56)
     ]
     picture.path("".join(blocks), "none", palette.FELT, 3)
-    curves = "".join(
-        "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*centres[one], *bend, *centres[other])
-        for one, other, bend in roads
-        if closed not in (one, other)
-    )
-    picture.path(curves, "none", palette.NIGHT, 15)
-    picture.path(curves, "none", _ASPHALT, 11)
-    picture.path(curves, "none", WHITE, 1.2, dashed=True)
+    for one, other, bend in roads:  # one by one, so that a crossing looks like a bridge
+        if closed not in (one, other):
+            points = (*centres[one], *bend, *centres[other])
+            curve = "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*points)
+            picture.path(curve, "none", palette.NIGHT, 17)
+            picture.path(curve, "none", _ASPHALT, 11)
+            picture.path(curve, "none", WHITE, 1.2, dashed=True)
     districts = {district["name"]: district for district in picture.table["districts"]}
     for place, centre in enumerate(centres):
         tile, name = Box.around(*centre, *TILE), board[place].name
@@ -111,8 +110,9 @@ def _district(picture: Picture, tile: Box, place: int, district: dict[str, Any])
     for rank, (points, cell) in enumerate(zip(district["points"], cells, strict=False)):
         held = rank < len(district["ranking"])
         picture.rect(cell, WHITE if held else palette.SHADE, LINE if held else None, radius=4)
-        number, holder = cell.inset(2, 0).beside(-14, 0)
-        picture.label(number if held else cell, points, 15, INK, True, "middle")
+        number, holder = cell.inset(1, 0).beside(-14, 0)
+        size = min(15, number.w / (0.72 * len(str(points))))
+        picture.text((number if held else cell).cx, cell.cy, points, size, INK, True, "middle")
         if held:
             picture.token(COLOUR_NAMES.index(district["ranking"][rank]), holder.cx, cell.cy, 12)
     halves = rest._replace(h=40).rows(2, 0)

@@ -64,7 +64,7 @@ def _space(picture: Picture, box: Box, space: int) -> None:
         caption, name, words, respect = box.inset(5).rows([16, 44, 60, 18], 3)
         picture.label(
             caption.inset(2, 0).beside(-18, 0)[0],
-            f"{space + 1} \u00b7 {sort.name.upper()}",
+            f"{space + 1} \u00b7 {sort.name}",
             12,
             FAINT,
             True,
@@ -148,6 +148,13 @@ def _matter_in_hand(picture: Picture, box: Box) -> None:
         bills = next(bid["known"] for bid in bids if bid["space"] == picture.state.auctioned)
         inside = picture.panel(matter, f"Your bid on space {picture.state.auctioned}")
         draw_bills(picture, inside.inset(0, 4), bills, lambda kind: [layout.BILL + kind])
+    elif wiseguy := table["wiseguy_in_action"]:
+        power = meaning_of(picture, picture.state.wiseguy)
+        if picture.state.powers_stopped:
+            power = "An investigation stops all powers"
+        name, words = picture.panel(matter, "In action").rows(2, 0)
+        picture.label(name, wiseguy, 20, INK, True, "middle")
+        picture.label(words._replace(h=24), power, 15, anchor="middle")
     else:
         promises = box
     draw_promises(picture, promises)

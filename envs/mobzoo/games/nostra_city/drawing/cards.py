@@ -109,7 +109,10 @@ class Tag(NamedTuple):
 
 
 def draw_tags(picture: Picture, box: Box, tags: Sequence[Tag]) -> None:
-    for tag, place in zip(tags, box.flow([tag.width for tag in tags], TAG_HEIGHT), strict=True):
+    # As large as two lines of them can be, up to a point.
+    most = min(1.25, (box.h - 4) / 2 / TAG_HEIGHT)
+    places = box.flow([most * tag.width for tag in tags], most * TAG_HEIGHT)
+    for tag, place in zip(tags, places, strict=True):
         scale = place.h / TAG_HEIGHT
         fill = "none" if tag.busy else tint(tag.colour, 0.1)
         picture.rect(place, fill, FAINT if tag.busy else tag.colour, radius=4, dashed=tag.busy)

@@ -40,7 +40,7 @@ _EFFECTS = {
 def draw_seat(picture: Picture, box: Box, seat: int) -> None:
     player = picture.table["seats"][seat]
     picture.panel(box)
-    left, territory = box.inset(4).beside(280)
+    left, territory = box.inset(6, 4).beside(280)
     plate, rest = left.above(30, 3)
     picture.nameplate(plate, seat, f"{player['respect']} respect".replace("-", "\u2212"))
     holds, word = rest._replace(h=min(rest.h, 42)).inset(4, 0).rows(2, 0)
@@ -94,10 +94,13 @@ def _facts(picture: Picture, seat: int, player: dict[str, Any]) -> list[Tag]:
     tags += [Tag("Hampered", "by a payback", BAD)] * player["hampered"]
     if guilty := sum(bribe["guilty"] for bribe in player["open_bribes"]):
         tags.append(Tag("Bribed guilty", f"openly, in {counted(guilty, 'month')}", BAD))
+    worth = {bill.name: bill.value for bill in components_of(picture).bills}
     for bid in player["bids"]:
         where = "Sealed bid" if bid["space"] is None else f"Bid on space {bid['space']}"
-        bills = ", ".join(bill.split()[0] for bill in bid["known"])
-        tags.append(Tag(where, bills or counted(bid["count"], "bill"), palette.SKY))
+        money = sum(worth[bill] for bill in bid["known"])
+        words = [f"${money}k" if money else counted(bid["count"], "bill"), bid["wiseguy"]]
+        bills = ", ".join(bid["known"])
+        tags.append(Tag(where, " \u00b7 ".join(filter(None, words)), palette.WATER, meaning=bills))
     if seat == picture.table["first_player"]:
         card = Tag("First player", "leads", palette.ORANGE, actions=[layout.FIRST_PLAYER])
         tags.insert(0, card)
