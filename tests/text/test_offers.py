@@ -108,7 +108,7 @@ def test_names_may_be_typed_loosely():
     env = at_a_sit_down()
     seat = (env.view().seat + 1) % 4
     exact = {"to": f"player_{seat}", "give": {"no shipping": "Mother's", "money": 2}}
-    for to, money in ((seat, "2"), (f"P{seat}", "$2G"), (f"Player {seat}", 2)):
+    for to, money in ((seat, "2"), (f"P{seat}", "$2G"), (f"Player {seat}", 2.0)):
         side = {"Money": money, "no_shipping": " mother\u2019s", "peace": False}
         loose = {"to": to, "give": side, "ask": None}
         assert offers.spell(env.view(), loose) == offers.spell(env.view(), exact)

@@ -7,13 +7,13 @@ A side maps each kind of term to its detail: a number, a name, or true for a kin
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from mobzoo.core.components import LONGEST_NAME, fold
 from mobzoo.core.errors import MobZooError, shown
 from mobzoo.core.events import ordinal
 from mobzoo.core.negotiation.rehearsal import Rehearsal, Slot, slots, terms_of
-from mobzoo.core.negotiation.state import TERMS_A_SIDE, Side, Stage
+from mobzoo.core.negotiation.state import TERMS_A_SIDE, Side, Stage, Talk, TalkState
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
@@ -30,7 +30,7 @@ def on_table(view: View) -> Data | None:
     terms = view.setup.game.terms
     if terms is None or _stage(view) <= Stage.FLOOR:
         return None
-    talk = view._state.talk
+    talk = _talk(view)
     turned = view.seat == talk.partner
     seats = (talk.partner, talk.author) if turned else (talk.author, talk.partner)
     offer: Data = {
@@ -108,10 +108,14 @@ def is_drafting_action(view: View, action: int) -> bool:
     return terms is not None and terms.open <= action < terms.stop and action != terms.accept
 
 
+def _talk(view: View) -> Talk:
+    return cast(TalkState, view._state).talk
+
+
 def _stage(view: View) -> Stage:
     if view.setup.game.terms is None or view._state.over:
         return Stage.CLOSED
-    return Stage(view._state.talk.stage)
+    return Stage(_talk(view).stage)
 
 
 def _openings(view: View, terms: Terms) -> dict[int, int | None]:
@@ -121,9 +125,9 @@ def _openings(view: View, terms: Terms) -> dict[int, int | None]:
         actions = {seat: terms.open + (seat - view.seat) % players for seat in range(players)}
         return {seat: action for seat, action in actions.items() if mask[action]}
     if stage == Stage.ANSWER and mask[terms.counter]:
-        return {int(view._state.talk.author): terms.counter}
+        return {int(_talk(view).author): terms.counter}
     if stage == Stage.DRAFT and mask.any():
-        return {int(view._state.talk.partner): None}
+        return {int(_talk(view).partner): None}
     return {}
 
 
@@ -232,6 +236,8 @@ def _described(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> Dat
 
 def _plain(typed: Any) -> str | None:
     """A typed name, number or true, in the form in which it is compared."""
+    if isinstance(typed, float) and typed.is_integer():
+        typed = int(typed)
     if isinstance(typed, int) and abs(typed) < 10**9:
         return json.dumps(typed)
     if isinstance(typed, str) and len(typed) <= 4 * LONGEST_NAME:
