@@ -126,7 +126,7 @@ def test_a_stored_run_resumes_and_enters_a_tournament(tmp_path, own_model, capsy
     assert main(["train", "explosiv", "--resume", run, "--steps", "192", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["samples"] == 192
     entrants = [run, f"{own_model}:temperature=0", "heuristic"]
-    ranking = mobzoo_training.tournament("explosiv", entrants, games=120)
+    ranking = mobzoo_training.tournament("explosiv", entrants, games=120, jobs=1)
     assert ranking[0].agent == "heuristic"
     assert {standing.agent for standing in ranking} == set(entrants)
 
