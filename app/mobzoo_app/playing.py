@@ -42,10 +42,15 @@ def play(
     resume: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Go on with a saved game.")
     ] = None,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new file for the finished game.")
+    ] = None,
 ) -> None:
     """Play against agents in the terminal."""
     resolve(hint)
     file = resume if save is None else unused(save)
+    if replay is not None and unused(replay) == file:
+        raise MobZooError("--save and --replay need a file each")
     if resume is not None:
         if options or (players, seat, seed) != (None, None, None):
             raise MobZooError("a saved game fixes --players, --seat, --seed and --option")
@@ -58,7 +63,7 @@ def play(
         if len(against) > 1:
             chosen.setdefault("players", len(against) + 1)
         table = Table.deal(Setup.create(get_game(game), **chosen), seat or 0, against, seed)
-    Terminal(table, Adviser(hint, table.setup), file).run()
+    Terminal(table, Adviser(hint, table.setup), file, replay).run()
 
 
 def _resumed(path: Path, game: str | None, against: list[str]) -> Table:

@@ -1,6 +1,7 @@
 """A game in progress between one person and agents, for the terminal and the browser."""
 
 import math
+import re
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +13,7 @@ from mobzoo.core.chance import seed_or_fresh
 from mobzoo.core.errors import LARGEST_SEED, whole_number
 from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
-from mobzoo.text.briefings import is_silent
+from mobzoo.text.briefings import briefing, is_silent
 from mobzoo_agents import Agent
 
 PERSON = "person"
@@ -86,6 +87,12 @@ class Table:
     def replay(self) -> Replay:
         """The game so far. Its seed gives away every secret."""
         return self._env.replay(self.names)
+
+    def rules(self) -> list[str]:
+        """The briefing's title, paragraphs and list items, each on one line."""
+        title, _, body = briefing(self.setup).partition("\n")
+        parts = re.split(r"\n\n|\n(?=- |\d+\. )", body)
+        return [" ".join(part.split()) for part in (title, *parts) if part.strip()]
 
     def own_turn(self) -> View:
         if self.to_act != self.seat:

@@ -15,7 +15,6 @@ from mobzoo import MobZooError
 from mobzoo.core.events import FORCED_KIND
 from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
-from mobzoo.text import briefing
 from mobzoo_app import saved_games, typed_moves
 from mobzoo_app.display import print_table, printable
 from mobzoo_app.hints import Adviser
@@ -28,7 +27,7 @@ bid 20         make the one move that has these words, or their beginnings, in t
 hint           what the hint agent would do
 offer          list what can be offered or asked for now
 offer player_2 give money 3, peace ask crates 2
-               make a whole offer; `counter give ... ask ...` makes a counter-offer
+               make a whole offer; `counter give ... ask ...` replaces all of an offer's terms
 say TEXT       say something to the table
 board, log     show the board and the moves again; show all that you have seen
 rules          the rules in brief
@@ -38,23 +37,25 @@ quit           save and leave"""
 
 
 class Terminal:
-    def __init__(self, table: Table, adviser: Adviser, file: Path | None) -> None:
-        self._table, self._adviser, self._file = table, adviser, file
+    def __init__(
+        self, table: Table, adviser: Adviser, file: Path | None, replay: Path | None
+    ) -> None:
+        self._table, self._adviser, self._file, self._replay = table, adviser, file, replay
         view = table.view()
         self._seen = len(view.history) - len(view.news)
         self._hinted = False
         self._commands: dict[str, Callable[[str], None]] = {
             "help": lambda _: _show(HELP),
             "?": lambda _: _show(HELP),
-            "rules": lambda _: _show(briefing(table.setup), wrap=True),
+            "rules": lambda _: _show_paragraphs(table.rules()),
             "board": lambda _: self._show_board(),
             "log": lambda _: _show("\n".join(map(str, table.view().history))),
             "hint": lambda _: self._hint(),
             "say": table.say,
             "save": self._save_as,
-            "replay": self._write_replay,
-            "quit": _leave,
-            "exit": _leave,
+            "replay": lambda typed: self._write_replay(_path(typed)),
+            "quit": self._leave,
+            "exit": self._leave,
         }
 
     def run(self) -> None:
@@ -145,10 +146,15 @@ class Terminal:
             for side in ("give", "ask"):
                 _show(f"offer {partner['to']} {side}")
                 _show("\n".join(f"    {_term_line(term)}" for term in partner[side]))
-        example = {term["kind"]: term["details"][0]["value"] for term in menu[0]["give"][-2:]}
-        asked = {term["kind"]: term["details"][0]["value"] for term in menu[0]["ask"][:1]}
-        line = typed_moves.write_offer({"to": menu[0]["to"], "give": example, "ask": asked})
-        _show(f"Name up to {offers.TERMS_A_SIDE} terms a side, as in: offer {line}")
+        _show(f"Name all the terms that you want, up to {offers.TERMS_A_SIDE} a side.")
+        if standing := offers.on_table(view):
+            _show(f"As it stands, it would be: offer {typed_moves.write_offer(standing)}")
+            return
+        sides = {
+            side: {term["kind"]: term["details"][0]["value"] for term in menu[0][side][some]}
+            for side, some in (("give", slice(-2, None)), ("ask", slice(1)))
+        }
+        _show(f"For example: offer {typed_moves.write_offer({'to': menu[0]['to'], **sides})}")
 
     def _hint(self) -> None:
         view, name = self._table.view(), self._adviser.name
@@ -178,31 +184,43 @@ class Terminal:
         file = _path(typed) if typed else self._file or self._free_name()
         if self._file is None or os.path.abspath(file) != os.path.abspath(self._file):
             unused(file)
+        self._save_in(file)
+        _show(f"Saved. To go on later: mobzoo play --resume {shlex.quote(str(file))}")
+
+    def _save_in(self, file: Path) -> None:
         saved_games.save(self._table, file)
         self._file = file
-        _show(f"Saved. To go on later: mobzoo play --resume {shlex.quote(str(file))}")
 
     def _free_name(self) -> Path:
         names = (Path(f"{self._table.setup.game.name}-{number}.json") for number in count(1))
         return next(name for name in names if not os.path.lexists(name))
 
-    def _write_replay(self, typed: str) -> None:
-        if not typed:
-            raise MobZooError("name a file, as in: replay game.json")
-        file = unused(_path(typed))
-        self._table.replay().save(file)
+    def _write_replay(self, file: Path) -> None:
+        self._table.replay().save(unused(file))
         _show(f"Written. To watch it: mobzoo replay {shlex.quote(str(file))}")
+
+    def _leave(self, _: str) -> None:
+        try:
+            self._save_in(self._file or self._free_name())
+        except MobZooError as error:
+            raise MobZooError(f"{error}; `save FILE` first, or press Ctrl+C to lose it") from None
+        raise EOFError
 
     def _close(self) -> None:
         """However the game is left, nothing of it is lost."""
         if not self._table.over:
             self._save_as("")
-            return
+        elif self._replay is not None:
+            self._write_replay(self._replay)
+        elif sys.stdin.isatty():  # or the rest of a script's moves would be taken for names
+            self._offer_replay()
+
+    def _offer_replay(self) -> None:
         with suppress(EOFError, KeyboardInterrupt):
             while True:
                 try:
                     if typed := _read("A file to keep the replay in, or Enter for none: "):
-                        self._write_replay(typed)
+                        self._write_replay(_path(typed))
                     return
                 except MobZooError as error:
                     _complain(str(error))
@@ -210,12 +228,17 @@ class Terminal:
 
 
 def unused(path: Path) -> Path:
-    if os.path.lexists(os.path.expanduser(path)):
+    full = os.path.abspath(os.path.expanduser(path))
+    if os.path.lexists(full):
         raise MobZooError(f"{path} already exists; choose another name")
+    if not os.path.isdir(os.path.dirname(full)):
+        raise MobZooError(f"can't write to {path}: there is no such folder")
     return path
 
 
 def _path(typed: str) -> Path:
+    if not typed:
+        raise MobZooError("name a file, such as game.json")
     quoted = len(typed) > 1 and typed[0] == typed[-1] and typed[0] in "'\""
     return Path(os.path.expanduser(typed[1:-1] if quoted else typed))
 
@@ -228,10 +251,6 @@ def _read(prompt: str) -> str:
     if len(line) > LONGEST_LINE:
         raise MobZooError(f"a line has at most {LONGEST_LINE:,} characters")
     return line.lstrip("\ufeff").strip().expandtabs(1)
-
-
-def _leave(_: str) -> None:
-    raise EOFError
 
 
 def _term_line(term: dict[str, Any]) -> str:
@@ -250,10 +269,14 @@ def _complain(message: str) -> None:
     print(printable(message[:1].upper() + message[1:]))
 
 
-def _show(text: str, wrap: bool = False) -> None:
-    width = min(shutil.get_terminal_size().columns, 100)
+def _show(text: str) -> None:
     for line in text.removesuffix("\n").split("\n") if text else ():
-        print(textwrap.fill(printable(line), width) if wrap else printable(line))
+        print(printable(line))
+
+
+def _show_paragraphs(paragraphs: list[str]) -> None:
+    width = min(shutil.get_terminal_size().columns, 100)
+    _show("\n\n".join(textwrap.fill(text, width, break_on_hyphens=False) for text in paragraphs))
 
 
 def _show_columns(cells: list[str]) -> None:

@@ -67,7 +67,7 @@ def test_a_game_is_played_to_its_result_and_kept_as_a_replay(play, game):
     while table.advance() or not table.over:
         typed.append("1")
         table.play(table.view().legal_actions[0])
-    out = play(f"{game} --players {players} --seat 1 --seed 3", *typed, "end.json")
+    out = play(f"{game} --players {players} --seat 1 --seed 3 --replay end.json", *typed)
     end = Replay.load("end.json").env()
     assert end.scores == table.scores
     assert all(end.terminations.values())
@@ -75,6 +75,27 @@ def test_a_game_is_played_to_its_result_and_kept_as_a_replay(play, game):
     winners = [row[0] for row in result if row[-1:] == ["wins"]]
     assert winners == [agent for agent, reward in end.rewards.items() if reward > 0]
     assert ["player_1", "you", str(table.scores[1])] in [row[:3] for row in result]
+
+
+def test_only_a_person_is_asked_where_to_keep_the_replay(play, monkeypatch):
+    play("explosiv --players 2 --seed 1 --save game.json", *["1"] * 60)
+    assert not Path("1").exists()
+    keyboard = io.StringIO("game.json\nend.json\n")
+    keyboard.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", keyboard)
+    assert main(["play", "--resume", "game.json"]) == 0
+    assert saved("end.json") == saved("game.json")["replay"]
+
+
+def test_quit_stays_in_a_game_that_it_cannot_save(play, monkeypatch):
+    def write(path, data):
+        if path.name != "elsewhere":
+            raise MobZooError("no space left")
+        path.write_bytes(data)
+
+    monkeypatch.setattr(saved_games, "write_whole", write)
+    assert "No space left" in play("explosiv", "1", "quit", "save elsewhere", "quit")
+    assert len(saved("elsewhere")["replay"]["actions"]) == 4
 
 
 def test_a_resumed_game_goes_on_as_an_unbroken_one(play):
@@ -190,6 +211,8 @@ def test_a_damaged_file_is_refused_with_its_cause_and_left_alone(play, change, c
         ("explosiv --hint oracle", "unknown agent"),
         ("explosiv --seed -1", "a seed"),
         ("explosiv --save nowhere/game.json", "can't write"),
+        ("explosiv --replay game.json", "already exists"),
+        ("explosiv --save same --replay same", "a file each"),
         ("gangster --resume game.json", "not gangster"),
         ("--resume game.json --players 2", "a saved game fixes"),
         ("--resume missing.json", "No such file"),
@@ -227,6 +250,23 @@ def test_help_rules_log_and_speech(play):
     assert 'player_0 says: "Mind [2Jrow 4"' in out
 
 
+def test_an_agent_hears_the_table_and_is_heard_after_a_resume_too(play, add_agent):
+    class Echo(RandomAgent):
+        def choose(self, views):
+            self.said.append((0, f"I heard {views[0].messages[-1].text}"))
+            return super().choose(views)
+
+    add_agent("echo", Echo)
+    heard = 'player_1 says: "I heard hello"'
+    assert heard in play("explosiv --players 2 --against echo --save game", "say hello", "1")
+    assert heard in play("--resume game --against echo")
+
+
+def test_with_talk_off_nothing_can_be_said(play):
+    assert "switched off" in play("bootleggers --option negotiation=off", "say hello")
+    assert saved("bootleggers-1.json")["replay"]["messages"] == []
+
+
 def test_a_whole_offer_is_one_line_and_a_faulty_one_plays_nothing(play):
     table = at_the_floor("bootleggers")
     saved_games.save(table, Path("game.json"))
@@ -237,6 +277,19 @@ def test_a_whole_offer_is_one_line_and_a_faulty_one_plays_nothing(play):
     assert "player_0 would give player_2 $3G" in out
     assert "player_0 would give player_2 a promise of no thug card" in out
     assert "player_2 would give player_0 a promise not to ship to Mother's" in out
+
+
+def test_a_counter_offer_replaces_the_terms_that_offer_shows(play):
+    table = at_the_floor("nostra_city")
+    while table.view().to_dict()["talk"]["stage"] != "answer":
+        table.play(table.view().legal_actions[0])
+        table.advance()
+    saved_games.save(table, Path("game.json"))
+    standing = offers.on_table(table.view())
+    out = play("--resume game.json", "offer", "counter ask stay out 2")
+    assert f"As it stands, it would be: offer {write_offer(standing)}\n" in out
+    term = f"{standing['to']} would give player_0 a promise not to bid on space 2"
+    assert out.split("a counter-offer\n")[1].startswith(f"  * {term}\n")
 
 
 @pytest.mark.parametrize("game", ["bootleggers", "nostra_city"])

@@ -222,7 +222,9 @@ def test_a_hint_and_the_rules(page):
     now = page.play_on(game)
     hint = page.ask(f"{game}/hint", {"at": now["at"]})
     assert hint["action"] in [move["action"] for move in now["moves"]]
-    assert page.ask(f"{game}/rules")["text"] == mobzoo.text.briefing(mobzoo.setup("gangster", 3))
+    rules = page.ask(f"{game}/rules")["paragraphs"]
+    assert " ".join(rules).split() == mobzoo.text.briefing(mobzoo.setup("gangster", 3)).split()
+    assert "- trunk: your trunk holds two" in rules
     assert page.ask(game) == now
 
 

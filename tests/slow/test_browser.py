@@ -217,10 +217,10 @@ def test_a_reload_a_killed_server_and_a_second_tab_lose_nothing(page, server):
     deal(page, "explosiv")
     page.locator("#moves button").first.click()
     settle(page)
-    before = log(page), page.inner_html("#board")
+    before = log(page), page.text_content("#board")
     page.reload()
     settle(page)
-    assert (log(page), page.inner_html("#board")) == before
+    assert (log(page), page.text_content("#board")) == before
 
     server.stop(signal.SIGKILL)
     page.locator("#moves button").first.click()

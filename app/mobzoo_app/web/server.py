@@ -12,7 +12,6 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 
 from mobzoo import MobZooError
-from mobzoo.text import briefing
 from mobzoo_app.table import Table
 from mobzoo_app.web import lobby, scene
 from mobzoo_app.web.club import Club, NoSuchGame
@@ -130,7 +129,7 @@ def create_app(club: Club) -> FastAPI:
     @app.get("/api/games/{game}/rules")
     def rules(game: str) -> Data:
         with club.table(game) as table:
-            return {"text": briefing(table.setup)}
+            return {"paragraphs": table.rules()}
 
     @app.get("/api/games/{game}/replay")
     def replay(game: str) -> JSONResponse:

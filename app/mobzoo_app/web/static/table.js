@@ -160,7 +160,7 @@ function showHint({ adviser, action, offer, ratings }) {
   follow.dataset.key = "f";
   fill(byId("hint"), make("p", {}, `${adviser} suggests `, follow),
     ratings.length > 1 && make("table", {},
-      make("tr", {}, ["Move", "Searched", "Chance"].map((text) => make("th", {}, text))),
+      make("tr", {}, ["Move", "Searched", "Rough chance"].map((text) => make("th", {}, text))),
       ratings.map((rating) => make("tr", {}, make("td", {}, nameOf(rating.action)),
         make("td", {}, percent(rating.effort)), make("td", {}, percent(rating.chance))))));
   byId("hint").scrollIntoView({ block: "nearest" });
@@ -169,8 +169,8 @@ function showHint({ adviser, action, offer, ratings }) {
 
 async function showRules() {
   if (byId("rules").hasChildNodes()) return;
-  const { text } = await request("GET", `${address}/rules`);
-  fill(byId("rules"), text.split("\n").filter(Boolean).map((line) => make("p", {}, line)));
+  const { paragraphs } = await request("GET", `${address}/rules`);
+  fill(byId("rules"), paragraphs.map((text) => make("p", {}, text)));
 }
 
 function cancel() {

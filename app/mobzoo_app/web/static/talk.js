@@ -84,7 +84,7 @@ function termRow(terms, startKind = "", startValue = null) {
       some.map((term) => option(term.kind, capital(term.about))));
   };
   const kind = make("select", { className: "kind", ariaLabel: "Term" },
-    option("", "—"), group("Goods", false), group("Promises, which bind nobody", true));
+    option("", "— add a term —"), group("Goods", false), group("Promises, which bind nobody", true));
   const detail = make("select", { className: "detail", ariaLabel: "Detail" });
   const details = () => terms.find((term) => term.kind === kind.value)?.details ?? [];
   const showDetails = (value) => {
