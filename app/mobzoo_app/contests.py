@@ -17,13 +17,13 @@ from mobzoo_training.results import PAGE
 from mobzoo_training.tournaments import benchmark as suite
 from mobzoo_training.tournaments import sections
 
-_NAMING = "A name such as heuristic or search:sims=200, py:MODULE:ATTRIBUTE, or a run's path."
+NAMING = "A name such as heuristic or search:sims=200, py:MODULE:ATTRIBUTE, or a run's path."
 _MOST_COLUMNS = 8
 
 
 def evaluate(
     game: arguments.Game,
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=_NAMING)],
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help=NAMING)],
     against: Annotated[str, typer.Option(metavar="AGENT", help="Fills the other seats.")],
     games: arguments.Games = USUAL_GAMES,
     players: arguments.Players = None,
@@ -36,7 +36,7 @@ def evaluate(
 ) -> None:
     """Play one agent against a table of another, in every seat of every deal."""
     setup = arguments.setup_from(game, players, options)
-    with _playing() as show:
+    with playing() as show:
         plan = evaluation.one_against(setup, agent, against, games, seed, move_timeout)
         result, table = evaluation.play_out(plan, jobs, ray, show)
     if json:
@@ -53,7 +53,7 @@ def evaluate(
 
 def tournament(
     game: arguments.Game,
-    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help=_NAMING)],
+    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help=NAMING)],
     games: arguments.Games = USUAL_GAMES,
     players: arguments.Players = None,
     seed: arguments.Seed = 0,
@@ -78,7 +78,7 @@ def tournament(
     """Rate two or more agents, with intervals."""
     setup = arguments.setup_from(game, players, options)
     try:
-        with _playing() as show:
+        with playing() as show:
             report = evaluation.tournament(
                 setup,
                 agents,
@@ -115,7 +115,7 @@ def tournament(
 
 def benchmark(
     agent: Annotated[
-        str, typer.Argument(metavar="AGENT", help=f"{_NAMING} {{game}} stands for each game.")
+        str, typer.Argument(metavar="AGENT", help=f"{NAMING} {{game}} stands for each game.")
     ],
     only: Annotated[
         list[str] | None, typer.Option(metavar="GAME", help="Play just this game. Repeatable.")
@@ -125,7 +125,7 @@ def benchmark(
     json: arguments.Json = False,
 ) -> None:
     """Play the fixed benchmark mobzoo-v0, in all four games."""
-    with _playing() as show:
+    with playing() as show:
         found = suite.benchmark(agent, only=only or (), jobs=jobs, ray=ray, progress=show)
     if json:
         display.print_json(found.to_dict())
@@ -149,7 +149,7 @@ def benchmark(
 
 
 @contextmanager
-def _playing() -> Iterator[Callable[..., None]]:
+def playing() -> Iterator[Callable[..., None]]:
     """What an agent prints stays out of the report, which shows the faults itself."""
     with (
         display.progress_bar("playing") as show,

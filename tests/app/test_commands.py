@@ -2,13 +2,16 @@ import json
 import re
 import shlex
 import shutil
+import sys
 
 import pytest
 
 import mobzoo
 from mobzoo import MobZooError
+from mobzoo_app import display
 from mobzoo_app.arguments import _value, parse_options
 from mobzoo_app.cli import main
+from mobzoo_training.tournaments import benchmark
 from tests.agents.samples import RUN
 
 
@@ -50,6 +53,48 @@ def test_eval_reports_as_text_and_as_json(command):
     assert f"{result['win_share']:.1%} (95% interval {low:.1%} to {high:.1%})" in command(line).out
 
 
+def test_a_tournament_reports_as_text_and_as_json_and_can_be_asked_again(command, tmp_path):
+    line = "tournament explosiv heuristic random --games 80 --out results"
+    text, found = command(line).out, json.loads(command(f"{line} --json").out)
+    assert found == json.loads((tmp_path / "results" / "ranking.json").read_text())
+    best = found["ranking"][0]
+    low, high = best["rating_ci95"]
+    assert 1000 < low < best["rating"] < high
+    assert re.search(rf"^1 +heuristic +{best['rating']:.0f} +{low:.0f} to {high:.0f} ", text, re.M)
+    assert f"*{found['head_to_head'][0]['share']:.0%}" in text
+    assert re.search(r"^player_3 +[+-]\d+ ", text, re.M)
+
+
+def test_an_agent_in_the_current_folder_plays_and_its_faults_are_reported(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
+    (tmp_path / "noisy_agent.py").write_text(
+        "print('loading')\ndef act(view):\n    print('thinking')\n    raise OSError('\\x1b[2J')\n"
+    )
+    line = "eval explosiv random --against py:noisy_agent:act --games 4"
+    errors = json.loads(command(f"{line} --json").out)["opponent"]["errors"]
+    text = command(line).out
+    assert re.search(rf"py:noisy_agent:act +{errors} +0 +0", text)
+    assert "OSError: \\x1b[2J (noisy_agent.py, line 4)" in text
+
+
+def test_the_benchmark_fills_in_each_games_name(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(benchmark, "MATCHES", [benchmark.Match("explosiv-v0", "heuristic-v0", 8)])
+    shutil.copytree(RUN, tmp_path / "runs" / "explosiv")
+    found = json.loads(command("benchmark runs/{game} --json").out)
+    assert (found["suite"], found["matches"][0]["agent"]) == ("mobzoo-v0", "runs/explosiv")
+    assert f"Score: {found['score']:.1%} (95% interval" in command("benchmark runs/{game}").out
+
+
+def test_a_narrow_terminal_cuts_off_no_figure(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "40")
+    display.print_table(["[red]", *"abcd"], [["x" * 50, *["7777.7 to 7777.7"] * 4]], {"[red]"})
+    out = capsys.readouterr().out
+    assert (out.count("x"), out.count("7"), "[red]" in out) == (50, 40, True)
+
+
 def test_an_agents_name_stays_text(command, tmp_path):
     name = "[bold]x[red] :smile: \x1b[2J"
     shutil.copytree(RUN, tmp_path / name)
@@ -87,6 +132,13 @@ def test_an_option_is_given_once():
         ("eval chess random --against random", "explosiv"),
         ("tournament explosiv random", "2 to 1000 agents"),
         ("tournament explosiv random random --colour", "--colour"),
+        ("tournament explosiv random random --jobs 0 --out new", "jobs must be"),
+        ("tournament explosiv random random --jobs 2 --ray auto --out new", "with ray"),
+        ("tournament explosiv random random --move-timeout nan", "move timeout"),
+        ("tournament explosiv random random --replays", "give a folder"),
+        ("tournament explosiv random random --deals --out new", "no deals"),
+        ("tournament explosiv random py:nowhere:act --out new", "No module named 'nowhere'"),
+        ("benchmark random --only chess", "the choices are: bootleggers"),
         ("components chess", "unknown game"),
         ("train explosiv --option seed=1", "unknown explosiv option 'seed'"),
         ("train explosiv --algo dqn", "the choices are: ppo"),
@@ -119,7 +171,7 @@ def test_the_demo_can_be_run_twice(command):
     for run in ("runs/explosiv-1", "runs/explosiv-2"):
         out = command("demo --minutes 0.001 --games 24").out
         for agent in (run, "heuristic", "random"):
-            assert re.search(rf"{agent} +[\d.]+% +[\d.]+% to [\d.]+%", out)
+            assert re.search(rf"{agent} +\d+ .* +[\d.]+% +[\d.]+% to [\d.]+%", out)
         assert out.endswith(f"The run is saved in {run}\n")
 
 

@@ -1,27 +1,19 @@
-import csv
-import json
+import pickle
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import mobzoo
+import mobzoo_agents
 from mobzoo import MobZooError
-from mobzoo_agents import Agent
+from mobzoo_agents import registry
 from mobzoo_training import evaluate, matches, tournament
-from mobzoo_training.schedule import RoundRobin
+from mobzoo_training.schedule import RoundRobin, deal_of
 from mobzoo_training.standings import interval
-from tests.agents.samples import TOURNAMENT
-
-
-class FirstMove(Agent):
-    def choose(self, views):
-        return views.action_mask.argmax(axis=1)
-
-
-def rows_of(folder):
-    with (folder / "games.csv").open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+from mobzoo_training.tournaments import benchmark, plan, spreading
+from tests.training.own_agents import NAME, FirstMove
 
 
 def test_the_figures_are_the_evaluated_agents_own():
@@ -40,10 +32,10 @@ def test_rotating_the_seats_cancels_the_luck_of_seat_and_deal(players):
 
 def test_results_depend_on_the_seed_but_not_on_chunking_or_the_order_of_agents(monkeypatch):
     agents = ["random", "heuristic", "random-v0"]
-    ranking = tournament("explosiv", agents, games=120, seed=3)
-    monkeypatch.setattr(matches, "GAMES_AT_ONCE", 28)
-    assert tournament("explosiv", agents[::-1], games=120, seed=3) == ranking
-    assert tournament("explosiv", agents, games=120, seed=4) != ranking
+    ranking = tournament("explosiv", agents, games=120, seed=3).ranking
+    monkeypatch.setattr(plan, "GAMES_AT_ONCE", 28)
+    assert tournament("explosiv", agents[::-1], games=120, seed=3).ranking == ranking
+    assert tournament("explosiv", agents, games=120, seed=4).ranking != ranking
     assert ranking[0].agent == "heuristic"
 
 
@@ -57,12 +49,57 @@ def test_a_cycle_gives_every_entrant_equally_many_seats(entrants, players):
     assert np.ptp(seats, axis=1).max() <= 1
 
 
-def test_everybody_follows_everybody_about_equally_often():
-    schedule = RoundRobin(6, 4, seed=0)
-    tables = [schedule.line_up(table) for table in range(1500)]
-    pairs = Counter(pair for table in tables for pair in zip(table, np.roll(table, 1), strict=True))
-    assert len(pairs) == 6 * 5
-    assert 150 < min(pairs.values()) <= max(pairs.values()) < 250
+@pytest.mark.parametrize(("entrants", "players"), [(2, 4), (3, 4), (4, 4), (6, 4), (9, 3), (5, 6)])
+def test_all_pairs_meet_and_follow_each_other_equally_often_to_within_a_few(entrants, players):
+    schedule = RoundRobin(entrants, players, seed=0)
+    tables = [schedule.line_up(table).tolist() for table in range(600)]
+    for pairs in (
+        Counter(pair for one in tables for pair in zip(one, one[1:] + one[:1], strict=True)),
+        Counter((a, b) for one in tables for a in one for b in one),
+    ):
+        counts = [pairs[a, b] for a in range(entrants) for b in range(entrants) if a != b]
+        assert np.ptp(counts) <= 4  # by lot, it would be 15 to 50
+
+
+def test_other_processes_help_and_change_nothing(tmp_path, monkeypatch):
+    agents = [f"{NAME}:Sociable", "heuristic", "random"]
+    alone = tournament("explosiv", agents, games=48, jobs=1)
+    monkeypatch.setenv("MEETING_PLACE", str(tmp_path))
+    monkeypatch.setattr(spreading, "HEAD_START", 0)
+    assert tournament("explosiv", agents, games=48, jobs=2) == alone
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_unit_of_work_depends_on_nothing_but_the_plan_and_its_tables():
+    agents, schedule = [f"{NAME}:Chatty", "random"], RoundRobin(2, 4, 0)
+    made = plan.make_plan(mobzoo.setup("explosiv"), agents, schedule, games=24, seed=0)
+    in_order = [played.score.tolist() for played in spreading.play_all(made, jobs=1)]
+    sent = pickle.loads(pickle.dumps(made))
+    backwards = [matches.play(sent, tables).score.tolist() for tables in reversed(sent.chunks())]
+    assert (len(in_order), backwards[::-1]) == (3, in_order)
+    with pytest.raises(MobZooError, match="random has other code or weights here"):
+        matches.play(replace(sent, entrants=(agents[0], "heuristic")), range(1))
+
+
+def test_an_agent_that_exists_only_here_plays_here_within_the_cores_given(monkeypatch):
+    used, Crew = set(), spreading._Crew
+
+    class Threaded(FirstMove):
+        threads, games_at_once = 64, 4
+
+        def choose(self, views):
+            used.add(self.threads)
+            return super().choose(views)
+
+    monkeypatch.setattr(registry, "_agents", dict(registry._agents))
+    monkeypatch.setattr(spreading, "_Crew", lambda *given: crews.append(given[2]) or Crew(*given))
+    mobzoo_agents.register("threaded", Threaded)
+    agent, crews = Threaded(mobzoo.setup("explosiv")), []
+    for entrant in (agent, "threaded"):
+        evaluate("explosiv", entrant, "random", games=12, jobs=3)
+        with pytest.raises(MobZooError, match="a cluster can't load"):
+            evaluate("explosiv", entrant, "random", ray="auto")
+    assert (crews, used, agent.threads) == ([0, 0], {3}, 64)
 
 
 def test_games_that_nobody_wins_give_no_share():
@@ -89,33 +126,32 @@ def test_the_interval_covers_the_truth(deals, share, sameness):
     assert 0.925 <= covered <= (0.975 if deals == 300 else 1)
 
 
-def test_the_stored_games_add_up_to_the_ranking(tmp_path):
-    ranking = tournament("explosiv", ["random", "heuristic", "random"], games=20, out=tmp_path)
-    rows = rows_of(tmp_path)
-    for standing in ranking:
-        own = [row for row in rows if row["agent"] == standing.agent]
-        assert Counter(row["seat"] for row in own) == dict.fromkeys("0123", standing.games // 4)
-        shares, scores = ([float(row[key]) for row in own] for key in ("win_share", "score"))
-        assert np.mean(shares) == pytest.approx(standing.win_share, abs=1e-6)
-        assert np.mean(scores) == pytest.approx(standing.mean_score)
-    stored = json.loads((tmp_path / "ranking.json").read_text())
-    assert mobzoo.setup(**stored["setup"]) == mobzoo.setup("explosiv")
+def test_the_benchmark_is_pinned(monkeypatch):
+    assert deal_of(benchmark.SEED, 0) == 3627421748408840752
+    assert {match.game for match in benchmark.MATCHES} == {
+        f"{name}-v0" for name in ("bootleggers", "explosiv", "gangster", "nostra_city")
+    }
+    for match in benchmark.MATCHES:
+        named = registry.resolve(match.against)
+        assert match.against.startswith(named.name)
+        assert "ms" not in named.options
+    quick = [match for match in benchmark.MATCHES if not match.against.startswith("search")]
+    monkeypatch.setattr(benchmark, "MATCHES", quick)
+    found = benchmark.benchmark("heuristic-v0", only=["explosiv"], jobs=1)
+    assert [one.mean_score for one in found.results.values()] == [27.68, 5.5045]
+    assert found.score is None
 
 
-def test_a_stored_tournament_of_format_1_can_be_played_again(tmp_path):
-    plan = json.loads((TOURNAMENT / "tournament.json").read_text())
-    setup = mobzoo.setup(**plan["setup"])
-    tournament(setup, plan["agents"], games=plan["games"], seed=plan["seed"], out=tmp_path)
-    assert rows_of(tmp_path) == rows_of(TOURNAMENT)
-    old, new = (json.loads((at / "ranking.json").read_text()) for at in (TOURNAMENT, tmp_path))
-    assert old.keys() <= new.keys()
-    assert old["ranking"][0].keys() <= new["ranking"][0].keys()
+def test_the_benchmarks_score_is_the_mean_against_the_yardstick(monkeypatch):
+    small = [benchmark.Match("explosiv-v0", benchmark.YARDSTICK, games) for games in (40, 80)]
+    small.append(benchmark.Match("explosiv-v0", "random-v0", 40))
+    monkeypatch.setattr(benchmark, "MATCHES", small)
+    found = benchmark.benchmark("heuristic")
+    one, other, _ = found.results.values()
+    assert found.score == pytest.approx((one.win_share + other.win_share) / 2)
+    assert np.ptp(other.ci95) / 2 < np.ptp(found.ci95) < (np.ptp(one.ci95) + np.ptp(other.ci95)) / 2
 
 
-def test_results_are_never_written_over_and_a_refused_tournament_leaves_no_folder(tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
-    with pytest.raises(MobZooError, match="not an empty folder"):
-        tournament("explosiv", ["random", "heuristic"], out=tmp_path)
-    with pytest.raises(MobZooError, match="unknown agent"):
-        tournament("explosiv", ["random", "nobody"], out=tmp_path / "new")
-    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+def test_the_benchmark_takes_no_budget_in_time():
+    with pytest.raises(MobZooError, match="no budget in time"):
+        benchmark.benchmark("search:ms=5", only=["explosiv"])

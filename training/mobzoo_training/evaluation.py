@@ -78,7 +78,7 @@ def tournament(
     if replays and out is None:
         raise MobZooError("replays are stored with the results, so give a folder as out")
     if deals:
-        _check_deals(setup)
+        check_deals(setup)
     plan = make_plan(
         setup,
         sorted(agents, key=name_of),  # so that the order in which they were listed changes nothing
@@ -134,7 +134,7 @@ def play_out(
 def warn_of_faults(standings: Sequence[Standing]) -> None:
     for one in standings:
         if count := one.errors + one.illegal_moves + one.timeouts:
-            message = f"{one.agent} had {count:,} moves replaced; first in {one.first_fault}"
+            message = f"{one.agent!r} had {count:,} moves replaced; first in {one.first_fault!r}"
             warnings.warn(message, FaultWarning, stacklevel=3)
 
 
@@ -147,7 +147,7 @@ def _announced(
             progress((int(played.table[-1]) + 1) / plan.tables)
 
 
-def _check_deals(setup: Setup) -> None:
+def check_deals(setup: Setup) -> None:
     from mobzoo_training.deals import has_deals
 
     if not has_deals(setup):

@@ -106,9 +106,10 @@ class _Match:
         self._plan, self._contestants, players = plan, contestants, plan.setup.players
         self._tables = np.array(tables)
         self._deals = np.array([deal_of(plan.seed, table) for table in tables])
-        self._entrants = seating(plan.schedule, tables)
+        turns = np.arange(players) if plan.rotation is None else np.array([plan.rotation])
+        self._entrants = seating(plan.schedule, tables)[:, turns]
         # The agents' dice follow a game's number in the whole schedule, not its place in a batch.
-        self._ids = (self._tables[:, None] * players + np.arange(players)).ravel()
+        self._ids = (self._tables[:, None] * players + turns).ravel()
         self._keeps_events = plan.deals or any(one.agent.wants_events for one in contestants)
         self._batch: Batch = mobzoo.batch(
             plan.setup,
@@ -128,7 +129,7 @@ class _Match:
         plan, shape = self._plan, self._entrants.shape
         before = [Counter(contestant.agent.counters) for contestant in self._contestants]
         seated = self._entrants.reshape(len(self._ids), -1)
-        step = self._batch.reset(deals=self._deals.repeat(plan.setup.players))
+        step = self._batch.reset(deals=self._deals.repeat(shape[1]))
         games, actions = np.arange(len(seated)), np.zeros(len(seated), np.int64)
         while True:
             # A game can be over at the deal, when every move is forced, and is `done` a step later.

@@ -32,8 +32,8 @@ LARGEST_JSON = 64_000_000
 
 
 class Progress(BaseModel):
-    tables: NonNegativeInt = 0
-    files: dict[str, tuple[NonNegativeInt, int]] = {}
+    tables: NonNegativeInt
+    files: dict[str, tuple[NonNegativeInt, int]]
     """Each file's length and CRC-32 after those tables."""
     first_faults: dict[int, str] = {}
     counters: dict[int, dict[str, int | float]] = {}
@@ -52,7 +52,7 @@ class Results:
 
             self._headers |= {DEALS: deals.CSV_HEADER, DEAL_COUNTS: b""}
         if not (folder / PROGRESS).exists() and not (folder / GAMES).exists():
-            write_json(folder / PROGRESS, Progress().model_dump())
+            write_json(folder / PROGRESS, Progress(tables=0, files={}).model_dump())
         progress = read_progress(folder)
         self.tables, self._files = progress.tables, progress.files
         whole = self.tables == plan.tables or self.tables in range(

@@ -33,6 +33,7 @@ MATCHES = (
     Match("bootleggers-v0", YARDSTICK, 2000),
     Match("explosiv-v0", "random-v0", 400),
     Match("explosiv-v0", YARDSTICK, 2000),
+    Match("explosiv-v0", "search-v0:sims=200", 400),
     Match("gangster-v0", "random-v0", 400),
     Match("gangster-v0", YARDSTICK, 2000),
     Match("nostra_city-v0", "random-v0", 400),
@@ -70,10 +71,10 @@ def benchmark(
     for match in _chosen([only] if isinstance(only, str) else only):
         setup = mobzoo.setup(match.game, PLAYERS)
         name = agent.replace("{game}", setup.game.name)
+        if (named := resolve(name)).kind == "shipped" and "ms" in named.options:
+            raise MobZooError(f"{SUITE} takes no budget in time: give {named.name} sims, not ms")
         plans[match] = one_against(setup, name, match.against, match.games, SEED)
         check_workers(plans[match], jobs, ray)
-        if resolve(name).kind == "shipped" and getattr(plans[match].agents[0], "ms", None):
-            raise MobZooError(f"{SUITE} takes no budget in time: give {name} sims= and no ms=")
 
     def advance(before: int, done: float) -> None:
         if progress is not None:

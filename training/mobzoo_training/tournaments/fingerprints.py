@@ -13,6 +13,7 @@ from mobzoo_agents.registry import Named
 _PACKAGE = Path(mobzoo_agents.__file__).parent
 # The other shipped agents build on these, on each other and on the weights.
 _OWN_FILES = {"random": ["random.py"], "heuristic": ["heuristic.py", "heuristics"]}
+_SEARCH_ONLY = _PACKAGE / "heuristics" / "outlooks"
 
 
 def fingerprint(named: Named) -> str:
@@ -41,6 +42,8 @@ def _files(named: Named) -> Iterator[Path]:
         return
     for part in _OWN_FILES.get(named.name.rpartition("-v")[0], ["."]):
         found = [_PACKAGE / part, *(_PACKAGE / part).rglob("*")]
+        if part != ".":
+            found = [path for path in found if not path.is_relative_to(_SEARCH_ONLY)]
         wanted = (path for path in found if path.suffix in (".py", ".safetensors"))
         yield from sorted(wanted, key=Path.as_posix)
 

@@ -44,6 +44,8 @@ class Plan:
     move_timeout: float | None = None
     deals: bool = False
     replays: bool = False
+    rotation: int | None = None
+    """Play only this rotation of each table, for a setup that singles out a seat."""
     agents: tuple[Agent, ...] = field(default=(), compare=False, repr=False)
     """The entrants, if they are loaded already. They stay in this process."""
 
@@ -129,7 +131,7 @@ def make_plan(
         move_timeout,
         bool(deals),
         bool(replays),
-        agents,
+        agents=agents,
     )
 
 

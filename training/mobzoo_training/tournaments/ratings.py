@@ -24,7 +24,7 @@ VIRTUAL_WINS = 0.5
 _MOST_BLOCKS = 2000
 _FEWEST_REPLICATES = 200
 _WORK = 5e7  # numbers in all the replicates together, past which there are fewer of them
-_NUMBERS_AT_ONCE = 2e6
+_NUMBERS_AT_ONCE = 2.5e5
 _Z = 1.959963984540054
 
 
