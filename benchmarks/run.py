@@ -15,6 +15,7 @@ import typer
 import mobzoo
 from benchmarks import machine, processes, scaling
 from benchmarks.page import PAGE, write_section
+from benchmarks.search import search
 from benchmarks.speed import speed
 from mobzoo_app.workloads import fill_cache
 
@@ -25,9 +26,14 @@ class Part(StrEnum):
     size = auto()
     startup = auto()
     training = auto()
+    search = auto()
 
 
-PACKAGES = {Part.speed: ("open_spiel", "pettingzoo", "pgx", "jax"), Part.training: ("torch",)}
+PACKAGES = {
+    Part.speed: ("open_spiel", "pettingzoo", "pgx", "jax"),
+    Part.training: ("torch",),
+    Part.search: ("open_spiel",),
+}
 
 
 def run(
@@ -61,6 +67,7 @@ def run(
         Part.size: lambda: scaling.size(setups, rounds, seconds),
         Part.startup: lambda: processes.startup(setups, rounds),
         Part.training: lambda: processes.training(setups, training_seconds, most_threads),
+        Part.search: lambda: search(rounds, seconds),
     }
     for chosen in part or Part:
         if chosen == Part.threads and most_threads < 2:

@@ -54,7 +54,7 @@ def _compile(setup: Setup) -> dict[str, Any]:
     from mobzoo_app.workloads import fill_cache
 
     start = time.perf_counter()
-    fill_cache(setup.game)
+    fill_cache(setup.game, search=True)
     return {"game": setup.game.id, "seconds": time.perf_counter() - start}
 
 

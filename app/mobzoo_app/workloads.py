@@ -19,6 +19,7 @@ from mobzoo.core.masks import random_legal
 from mobzoo.core.memory import copy, record_at, sized
 from mobzoo.core.records import Array
 from mobzoo_agents.heuristic import heuristic_of
+from mobzoo_agents.search import SearchAgent
 
 BATCH = 1024
 CENSUS_GAMES = 256
@@ -161,7 +162,7 @@ def _playout_kernel(game: Game) -> Callable[[Array, Array, Array, int], int]:
     return kernel(play_out, game.id)
 
 
-def fill_cache(game: Game) -> None:
+def fill_cache(game: Game, search: bool = False) -> None:
     """Call each kernel that environments, views and compiled agents use. One serves all options."""
     batch = mobzoo.batch(game.id, 1, seed=0, on_illegal="random")
     batch.reset()
@@ -169,6 +170,8 @@ def fill_cache(game: Game) -> None:
     batch.view(0).sample(0)
     for agent in _compiled_agents(game):
         mobzoo_agents.load(agent, batch.setup, seed=0).act_batch(batch.views())
+    if search:
+        SearchAgent(batch.setup, seed=0, sims=2).analyse(batch.views())
     batch.step(batch.random_actions())
     batch.step([-1])
 

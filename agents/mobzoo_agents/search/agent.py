@@ -23,6 +23,7 @@ Sims = Annotated[int, Field(ge=1, le=MOST_SIMS)]
 Milliseconds = Annotated[float, Field(gt=0, le=600_000)]
 Threads = Annotated[int, Field(ge=1, le=1024)]
 
+_CAUTION = 0.7  # standard errors by which a plan must beat the move that needs no search
 _MOST_OFFERS = 64
 _SIMS_A_MILLISECOND = 300  # only to size the tree
 _SIMS_A_PLAN = 3  # with fewer, some plans are left out
@@ -68,8 +69,9 @@ class SearchAgent(Agent):
         self._style = 0 if informed else RANDOM
         self._horizon = outlook.horizon if horizon is None else horizon
         self._slips = outlook.slips
-        # A heuristic's move is hard to better, so it takes more evidence to leave it.
-        self._ripe, self._caution, self._curiosity = (16, 0.7, 0.5) if informed else (4, 0.0, 1.0)
+        self._caution = _CAUTION
+        # A heuristic's move is hard to better, so the tree needs more visits before it tries.
+        self._ripe, self._curiosity = (16, 0.5) if informed else (4, 1.0)
 
     def choose(self, views: Views) -> Array:
         return self._analyse(views, thorough=False).actions
@@ -90,6 +92,13 @@ class SearchAgent(Agent):
             return plans
         others = 1 + np.random.default_rng(key).permutation(len(plans) - 1)[: room - 1]
         return plans[[0, *others]]
+
+    def _pass_first(self, plans: Array) -> tuple[Array, float]:
+        """A random move deserves no head start, but silence does: or noise would make offers."""
+        terms = self.setup.game.terms
+        if terms is None or terms.passing not in plans[:, 0]:
+            return plans, 0.0
+        return plans[np.argsort(plans[:, 0] != terms.passing, kind="stable")], self._caution
 
     def _analyse(self, views: Views, thorough: bool) -> Analysis:
         masks, keys, priors = views.action_mask, self.move_keys(views), self._priors(views)
@@ -133,14 +142,17 @@ class SearchAgent(Agent):
 
         plans = np.full((len(mask) + _MOST_OFFERS, LONGEST_PLAN), END)
         count = kernel(*shared, plans, PROPOSE, np.empty((1, 1)))
-        plans = self._shortlist(plans[:count], priors, key)
+        plans, caution = plans[:count], self._caution
+        if self._style == RANDOM:
+            plans, caution = self._pass_first(plans)
+        plans = self._shortlist(plans, priors, key)
 
         def simulate(rows: Array, first_world: int, worlds: int) -> Array:
             values = np.empty((len(rows), worlds))
             kernel(*shared, plans[rows], first_world, values)
             return values
 
-        race = Race(len(plans), self._caution)
+        race = Race(len(plans), caution)
         if thorough or len(plans) > 1:
             race.run(simulate, budget)
         return plans, race
