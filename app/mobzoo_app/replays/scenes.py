@@ -25,7 +25,8 @@ def scenes(replay: Replay, moves: Sequence[int], seat: int | None) -> Iterator[S
     wanted, said = set(moves), defaultdict(list)
     for message in replay.env().messages:
         said[message.decision].append(str(message))
-    witness, old_news, lines = player_name(seat or 0), 0, []
+    witness, old_news = player_name(seat or 0), 0
+    lines: list[str] = []
     for move, env in enumerate(replay.walk()):
         if move in wanted:
             lines += map(str, _events(env.view(witness))[old_news:])

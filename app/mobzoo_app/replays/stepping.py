@@ -50,4 +50,4 @@ def _print_seats(replay: Replay) -> None:
 
 def _print_lines(scene: Scene) -> None:
     for row, line in enumerate(scene.lines):
-        print(f"{'' if row else scene.move:>5}  {printable(line)}")
+        print(f"{'' if row else scene.move:>5}  {line}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mobzoo.core.drawing import palette
 from mobzoo.core.drawing.boxes import Box
@@ -46,7 +46,7 @@ class Picture(Canvas):
         super().__init__()
         self.view, self.names, self.seat = view, names, view.seat
         self.table = view.to_dict()
-        self.state = view._state
+        self.state: Any = view._state
         """Redacted. It tells what the actions point at, where `table` doesn't."""
         self._moves = {move["action"]: move["name"] for move in self.table["legal_actions"]}
         self._overlays: list[tuple[float, str]] = []

@@ -60,7 +60,8 @@ def _plan(points: Array, roads: Array, area: Box) -> _Plan:
         for _ in range(_SWEEPS):
             for place in range(len(points)):
                 centres[place] = _best_spot(place, centres, wanted[place], roads, room)
-    curves, hidden = zip(*(_curve(centres, *road, area) for road in roads.tolist()), strict=True)
+    drawn = [_curve(centres, one, other, area) for one, other in roads.tolist()]
+    curves, hidden = zip(*drawn, strict=True)
     return _Plan([(x, y) for x, y in centres.tolist()], list(curves), sum(hidden))
 
 

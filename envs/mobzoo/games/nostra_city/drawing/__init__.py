@@ -152,9 +152,9 @@ def _matter_in_hand(picture: Picture, box: Box) -> None:
         power = meaning_of(picture, picture.state.wiseguy)
         if picture.state.powers_stopped:
             power = "An investigation stops all powers"
-        name, words = picture.panel(matter, "In action").rows(2, 0)
+        name, below = picture.panel(matter, "In action").rows(2, 0)
         picture.label(name, wiseguy, 20, INK, True, "middle")
-        picture.label(words._replace(h=24), power, 15, anchor="middle")
+        picture.label(below._replace(h=24), power, 15, anchor="middle")
     else:
         promises = box
     draw_promises(picture, promises)
