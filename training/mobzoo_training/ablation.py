@@ -73,7 +73,8 @@ def ablate(
         return replace(plan, rotation=rotation, tables_at_once=plan.tables_at_once * len(seats))
 
     first = plan_for()
-    tallies, sums, done = Tallies(first), {}, 0
+    tallies, done = Tallies(first), 0
+    sums: dict[str, Array] = {}
 
     def play(name: str, plan: Plan) -> None:
         nonlocal done
