@@ -2,6 +2,7 @@ import csv
 import io
 from collections import Counter, defaultdict
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 import mobzoo
 import mobzoo_agents
+import mobzoo_training
 from mobzoo_training import deals
 from mobzoo_training.deals.reading import measured
 
@@ -240,3 +242,10 @@ def test_intervals_cover_the_truth_when_a_deal_sways_all_its_games():
             low, high = found["a", name].ci95
             covered[name] += low <= truth <= high
     assert all(180 <= covered[name] <= 197 for name in ("kept", "offers")), covered
+
+
+def test_the_log_keeps_its_format(tmp_path):
+    options = {"games": 3, "players": 3, "max_cycles": 50, "negotiation": "trade", "jobs": 1}
+    mobzoo_training.tournament("bootleggers", ["random"] * 3, deals=True, out=tmp_path, **options)
+    sample = Path(__file__).parents[1] / "samples" / "deals-format-1.csv"
+    assert (tmp_path / "deals.csv").read_text() == sample.read_text()
