@@ -107,7 +107,7 @@ class Scorer:
         ]
         order = sorted(
             range(len(names)),
-            key=lambda one: (-round(agents.value[one], 6), -standings[one].mean_score),
+            key=lambda one: (-round(float(agents.value[one]), 6), -standings[one].mean_score),
         )
         meetings = head_to_head(seated, shares, order[:MOST_COMPARED], names, agents)
         by_seat, each = shares.sum(axis=1, dtype=np.float64), np.ones(len(shares))

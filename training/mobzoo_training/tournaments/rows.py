@@ -13,8 +13,9 @@ import numpy as np
 from mobzoo_training.matches import Moves, Played, seating
 from mobzoo_training.tournaments.plan import Plan
 
-GAME_COLUMNS = ("game", "table", "deal", "rotation", "seat", "agent", "score", "win_share")
-GAME_COLUMNS += ("truncated", "errors", "illegal_moves", "timeouts")
+_FAULTS = ("errors", "illegal_moves", "timeouts")
+_OUTCOME = ("score", "win_share", "truncated", *_FAULTS)
+GAME_COLUMNS = ("game", "table", "deal", "rotation", "seat", "agent", *_OUTCOME)
 ACTION_COLUMNS = ("game", "actions", "messages")
 
 
