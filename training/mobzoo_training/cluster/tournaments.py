@@ -1,0 +1,84 @@
+"""A contest's chunks as Ray tasks. Ray plays a chunk again if its worker dies."""
+
+import dataclasses
+import pickle
+import sys
+import uuid
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from mobzoo import MobZooError
+from mobzoo_training import matches
+from mobzoo_training.cluster.connection import connected, cpus, last_line
+from mobzoo_training.cluster.luggage import Luggage, Unpacked
+from mobzoo_training.matches import Played
+from mobzoo_training.tournaments.plan import Plan
+
+RETRIES = 3
+_TASKS_A_CPU = 2
+_LEAD = 32  # times as many may be played past a late chunk, and wait in memory for it
+
+_unpacked: dict[str, tuple[Plan, Unpacked]] = {}
+
+
+def play_on_cluster(
+    address: str, plan: Plan, chunks: Sequence[range]
+) -> Generator[Played, None, None]:
+    """Each chunk's result once, in any order."""
+    luggage = Luggage(plan.setup.game)
+    entrants = tuple(luggage.pack(str(entrant)) for entrant in plan.entrants)
+    # Pickled apart, as a plan can be read only once the luggage has brought its game.
+    packed = luggage, pickle.dumps(dataclasses.replace(plan, entrants=entrants))
+    with connected(address):
+        import ray
+
+        task = ray.remote(num_cpus=1, max_retries=RETRIES)(_play)
+        # Inside a list, it isn't fetched for every task.
+        contest, stored = uuid.uuid4().hex, [ray.put(packed)]
+        running: dict[Any, int] = {}
+        sent = 0
+        if not cpus():
+            print("mobzoo: waiting for the cluster to gain a CPU", file=sys.stderr)
+        try:
+            while running or sent < len(chunks):
+                room = _TASKS_A_CPU * max(cpus(), 1)
+                last = min(len(chunks), min(running.values(), default=sent) + _LEAD * room)
+                while sent < last and len(running) < room:
+                    running[task.remote(contest, stored, chunks[sent])] = sent
+                    sent += 1
+                ray.wait(list(running), timeout=5)  # and then see whether the cluster has grown
+                for done in ray.wait(list(running), num_returns=len(running), timeout=0)[0]:
+                    yield _result(done, chunks[running.pop(done)].start * plan.setup.players)
+        finally:
+            for unfinished in running:
+                ray.cancel(unfinished, force=True)
+
+
+def _result(task: Any, first_game: int) -> Played:
+    import ray
+
+    try:
+        result = ray.get(task)
+    except ray.exceptions.RayError as error:
+        raise ChildProcessError(
+            f"the cluster couldn't play from game {first_game:,}: {last_line(error)}"
+        ) from error
+    if isinstance(result, MobZooError):
+        raise result
+    return result
+
+
+def _play(contest: str, stored: list[Any], tables: range) -> Played | MobZooError:
+    import ray
+
+    try:
+        if contest not in _unpacked:
+            luggage, pickled = ray.get(stored[0])
+            _unpacked.clear()
+            here = Unpacked(luggage)
+            plan = pickle.loads(pickled)
+            entrants = tuple(here.name(entrant) for entrant in plan.entrants)
+            _unpacked[contest] = dataclasses.replace(plan, entrants=entrants), here
+        return matches.play(_unpacked[contest][0], tables)
+    except MobZooError as error:
+        return MobZooError(str(error))
