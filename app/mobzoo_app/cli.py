@@ -1,5 +1,6 @@
 """The `mobzoo` command."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -35,6 +36,8 @@ app.command("bench")(bench.bench)
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name needn't fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return typer.main.get_command(app).main(words, "mobzoo", standalone_mode=False) or 0
     except MobZooError as error:

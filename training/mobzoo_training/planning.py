@@ -38,8 +38,8 @@ def planned(
     start: str | os.PathLike[str] | None = None,
 ) -> tuple[Setup, P]:
     """`kind` is the algorithm's plan. The other arguments are those of `train`."""
-    budget, model = _budget(minutes, steps), kind.model_fields["settings"].annotation
-    assert model is not None
+    budget = _budget(minutes, steps)
+    model: Any = kind.model_fields["settings"].annotation
     seed = None if seed is None else checked_seed(seed)
     start = None if start is None else os.fspath(start)
     config = {} if config is None else config

@@ -2,17 +2,16 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from mobzoo import MobZooError
 from mobzoo.core.options import first_fault
+from mobzoo_training import folders
 from mobzoo_training.folders import claim, write_json
 from mobzoo_training.settings import Settings
 
@@ -93,15 +92,5 @@ def read_plan(folder: Path, kind: type[P]) -> P:
     raise MobZooError(f"{path} has format {stored['format']!r}, and this MobZoo reads {FORMAT}")
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its holder dies, however it dies."""
-    lock = FileLock(folder / LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise MobZooError(f"another process is training in {folder}") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def locked(folder: Path) -> AbstractContextManager[None]:
+    return folders.locked(folder, "training")

@@ -16,6 +16,7 @@ from mobzoo_training.cast import cast_of
 from mobzoo_training.league import FORCED, LEARNER, League
 from mobzoo_training.rollout import NONE, Rollout
 from mobzoo_training.settings import Settings
+from mobzoo_training.shaping import Shaping
 from mobzoo_training.stopwatch import Stopwatch
 
 _ANY_KEY = 2**63
@@ -38,6 +39,7 @@ class SelfPlay:
         self.league = League(cast.opponents, snapshots, settings)
         self._batch = mobzoo.batch(setup, games, seed=batch_seed, reuse_buffers=True)
         self._step = _staggered(self._batch, dice)
+        self._shaping = Shaping(self._batch) if settings.shaping else None
         self._roles = self.league.draw(dice, games, players)
         # The samples, an open decision for each seat, and the step that goes over.
         capacity = settings.rollout + games * (players + 1)
@@ -59,7 +61,9 @@ class SelfPlay:
                 scores.append(step.final_scores[ended])
                 step.reward[ended] += self._lead_bonus(scores[-1])
                 self._roles[ended] = self.league.draw(self._dice, *roles[-1].shape)
-            self.rollout.pay(step.reward, step.done)
+            self.rollout.pay(
+                self._shaping.reward(step) if self._shaping else step.reward, step.done
+            )
         if not roles:
             return {"games/finished": 0}
         role, share, score = (np.concatenate(parts) for parts in (roles, shares, scores))

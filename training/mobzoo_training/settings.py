@@ -47,6 +47,7 @@ class Settings(BaseModel):
     lead_bonus: float = _setting(
         0.0, 0, 100, "Reward at the end for a lead over the others, for each `score_scale` points"
     )
+    shaping: bool = Field(False, description="Pay each change in the outlook's chance of winning")
 
     teacher: str = Field(HEURISTIC, description="The agent to imitate, such as `search:sims=50`")
     warm_start: float = _setting(
@@ -60,8 +61,8 @@ class Settings(BaseModel):
     )
     opponent_seats: float = _setting(0.1, 0, 1, "Chance that one of them fills a seat")
     snapshot_seats: float = _setting(0.1, 0, 1, "Chance that an earlier network fills a seat")
-    snapshots: int = _setting(8, 1, 100, "How many earlier networks are kept")
-    snapshot_every: int = _setting(10, 1, 10**9, "Updates between snapshots")
+    snapshots: int = _setting(3, 1, 100, "How many earlier networks are kept")
+    snapshot_every: int = _setting(25, 1, 10**9, "Updates between snapshots")
     priority: float = _setting(
         2.0, 0, 10, "An opponent or snapshot is drawn by its recent win share to this power"
     )

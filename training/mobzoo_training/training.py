@@ -94,9 +94,19 @@ def train(
             raise MobZooError("sb3 trains from nothing and on one machine; leave out start and ray")
         from mobzoo_training import sb3_training
 
-        request = {"minutes": minutes, "steps": steps, "config": config, "seed": seed, "out": out}
-        request |= {"players": players, "resume": resume, "device": device, "progress": progress}
-        return sb3_training.train(game, **request, **options)  # type: ignore[arg-type]
+        return sb3_training.train(
+            game,
+            players=players,
+            minutes=minutes,
+            steps=steps,
+            config=config,
+            seed=seed,
+            out=out,
+            resume=resume,
+            device=device,
+            progress=progress,
+            **options,
+        )
 
     setup, plan = planned(
         Plan, game, players, minutes, steps, config, seed, out, resume, options, start

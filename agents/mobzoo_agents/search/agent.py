@@ -66,6 +66,7 @@ class SearchAgent(Agent):
         informed = has_heuristic and playouts != "random"
         self.threads = threads or _cores()
         self._sims, self._ms = sims or outlook.sims, ms
+        self._room = MOST_SIMS if ms else max(self._sims // _SIMS_A_PLAN, min(self._sims, 2))
         self._style = 0 if informed else RANDOM
         self._horizon = outlook.horizon if horizon is None else horizon
         self._slips = outlook.slips
@@ -87,10 +88,9 @@ class SearchAgent(Agent):
 
     def _shortlist(self, plans: Array, priors: Array | None, key: int) -> Array:
         """The plans to race, with the one to beat first."""
-        room = len(plans) if self._ms else max(self._sims // _SIMS_A_PLAN, min(self._sims, 2))
-        if len(plans) <= room:
+        if len(plans) <= self._room:
             return plans
-        others = 1 + np.random.default_rng(key).permutation(len(plans) - 1)[: room - 1]
+        others = 1 + np.random.default_rng(key).permutation(len(plans) - 1)[: self._room - 1]
         return plans[[0, *others]]
 
     def _pass_first(self, plans: Array) -> tuple[Array, float]:
@@ -136,7 +136,7 @@ class SearchAgent(Agent):
         budget = Budget(math.inf, start + ms / 1000) if ms else Budget(self._sims, math.inf)
         sims = int(ms * _SIMS_A_MILLISECOND) + 1 if ms else self._sims
         work, masks = np.empty((3, len(record)), np.uint8), np.empty((3, len(mask)), np.int8)
-        shared = (record[None], mask, work, work.view(np.int32), masks)
+        shared: tuple[object, ...] = (record[None], mask, work, work.view(np.int32), masks)
         shared += (*Tree.for_sims(sims, self._ripe, len(mask)), self._style, self._horizon)
         shared += (self._ripe, self._curiosity, self._slips, key)
 

@@ -62,7 +62,8 @@ def proposer(game: Game, policy: Policy) -> Proposer:
     """The rule (work, masks, style, key, plans) -> count, which adds to the plan in row 0."""
     if game.terms is None:
         return every_move
-    State, advance, score, terms = game.state, game.kernels.advance, game.score, game.terms
+    State: Any = game.state
+    advance, score, terms = game.kernels.advance, game.score, game.terms
     PASS, ACCEPT, SEND, HAGGLE = terms.passing, terms.accept, terms.send, terms.haggle
     SHORTCUT, GIVE, STOP = terms.shortcut, terms.give, terms.stop
 

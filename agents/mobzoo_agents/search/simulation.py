@@ -11,6 +11,7 @@ from mobzoo.core.compiler import kernel, rule
 from mobzoo.core.game import MOST_PLAYERS
 from mobzoo.core.masks import random_legal
 from mobzoo.core.memory import copy, record_at, scratch_floats, scratch_ints, sized
+from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_agents.outlook import TO_THE_END, Outlook, by_scores
@@ -44,6 +45,16 @@ def _any_move(state: Any, mask: Array, style: int, key: int) -> int:
     return random_legal(mask, key)
 
 
+def _any_move_but_an_offer(passing: int) -> Policy:
+    """Random offers would take up most of a playout, and add only noise."""
+
+    @rule
+    def any_move_but_an_offer(state: Any, mask: Array, style: int, key: int) -> int:
+        return passing if state.talk.stage == Stage.FLOOR else random_legal(mask, key)
+
+    return any_move_but_an_offer
+
+
 @rule
 def _no_clock(state: Any) -> int:
     return 0
@@ -52,10 +63,13 @@ def _no_clock(state: Any) -> int:
 def _policy(game: Game) -> Policy:
     heuristic = heuristic_of(game)
     choose = _any_move if heuristic is None else heuristic.choose
+    at_random = _any_move if game.terms is None else _any_move_but_an_offer(game.terms.passing)
 
     @rule
     def policy(state: Any, mask: Array, style: int, key: int) -> int:
-        return random_legal(mask, key) if style == RANDOM else choose(state, mask, style, key)
+        if style == RANDOM:
+            return at_random(state, mask, style, key)
+        return choose(state, mask, style, key)
 
     return policy
 

@@ -25,4 +25,4 @@ def appraise(state: State, out: Array) -> None:
     chances_from(out, (1 << state.players) - 1, spread, 1.0, out)
 
 
-OUTLOOK = Outlook(appraise, clock, horizon=1, sims=1000)
+OUTLOOK = Outlook(appraise, clock, horizon=1, slips=0.25, sims=800)

@@ -61,4 +61,4 @@ def appraise(state: State, out: Array) -> None:
     chances_from(out, (1 << state.players) - 1, spread, 1.0, out)
 
 
-OUTLOOK = Outlook(appraise, horizon=3, sims=200)
+OUTLOOK = Outlook(appraise, horizon=3, slips=0.1, sims=96)

@@ -100,4 +100,4 @@ def appraise(state: State, out: Array) -> None:
     chances_from(out, (1 << state.players) - 1 & ~snitches, spread, 1 - guilty, out)
 
 
-OUTLOOK = Outlook(appraise, clock, horizon=1, sims=200)
+OUTLOOK = Outlook(appraise, clock, horizon=1, sims=64)
