@@ -47,6 +47,8 @@ def train(
     folder = runs.new_folder(out, setup.game.name) if resume is None else Path(resume).expanduser()
 
     with runs.locked(folder), torch_threads(plan.settings.threads), _own_generators():
+        if resume is None:  # at once, so that a run stopped while it starts can be resumed
+            runs.write_plan(folder, plan)
         learner = Sb3Learner(folder / SB3_FILE, setup, plan, where)
         runs.write_plan(folder, plan)
         learner.save()

@@ -3,8 +3,9 @@
 import numpy as np
 
 import mobzoo
-from mobzoo import Batch, Setup, Step
+from mobzoo import Batch, MobZooError, Setup, Step
 from mobzoo.core.compiler import kernel
+from mobzoo.core.errors import shown
 from mobzoo.core.masks import count_legal, nth_legal
 from mobzoo.core.records import Array
 from mobzoo.core.view import header
@@ -37,8 +38,12 @@ class SelfPlay:
         cast = cast_of(setup, settings, agents_seed)
         self._teacher, self.has_teacher = cast.teacher, cast.teacher is not None
         self.league = League(cast.opponents, snapshots, settings)
-        self._batch = mobzoo.batch(setup, games, seed=batch_seed, reuse_buffers=True)
-        self._step = _staggered(self._batch, dice)
+        self._events = any(agent.wants_events for agent in (*cast.opponents, cast.teacher) if agent)
+        self._batch = mobzoo.batch(
+            setup, games, seed=batch_seed, reuse_buffers=True, events=self._events
+        )
+        # A game taken up in the middle would lack its earlier events.
+        self._step = self._batch.reset() if self._events else _staggered(self._batch, dice)
         self._shaping = Shaping(self._batch) if settings.shaping else None
         self._roles = self.league.draw(dice, games, players)
         # The samples, an open decision for each seat, and the step that goes over.
@@ -92,7 +97,7 @@ class SelfPlay:
 
         for member, agent in enumerate(league.agents):
             if len(rows := np.flatnonzero(to_act == member)):
-                actions[rows] = self._ask(agent, rows)
+                actions[rows] = self._ask(agent, rows, "an opponent")
         for member, snapshot in enumerate(league.snapshots, len(league.agents)):
             if len(rows := np.flatnonzero(to_act == member)):
                 seen, masks = step.observation.take(rows, 0), step.action_mask.take(rows, 0)
@@ -107,16 +112,30 @@ class SelfPlay:
             step.action_mask.take(rows, 0, new.mask, mode="clip")
             with self._in_network:
                 logits, new.value[:] = predict(learner, new.observation, new.mask)
-            new.advice[:] = self._ask(self._teacher, rows) if advised and self._teacher else NONE
+            teacher = self._teacher if advised else None
+            new.advice[:] = NONE if teacher is None else self._ask(teacher, rows, "the teacher")
             new.action[:], new.log_prob[:] = sample(logits, new.mask, keys[rows])
             actions[rows] = new.action
             self.rollout.add(rows, step.seat[rows])
         return actions
 
-    def _ask(self, agent: Agent, rows: Array) -> Array:
-        views = self._batch.views(rows)
-        views.action_mask = self._step.action_mask.take(rows, 0)
-        return agent.choose(views)
+    def _ask(self, agent: Agent, rows: Array, role: str) -> Array:
+        views = self._batch.views(rows, events=agent.wants_events)
+        masks = views.action_mask = self._step.action_mask.take(rows, 0)
+        actions = np.asarray(agent.choose(views))
+        agent.said.clear()  # a network reads no messages
+        whole = actions.shape == rows.shape and actions.dtype.kind in "iu"
+        if not (whole and _all_legal(masks, actions.astype(np.int64, copy=False))):
+            raise MobZooError(f"{role} must give one legal action a view, not {shown(actions)}")
+        return actions
+
+
+@kernel
+def _all_legal(masks: Array, actions: Array) -> bool:
+    for row in range(len(actions)):
+        if not (0 <= actions[row] < masks.shape[1] and masks[row, actions[row]]):
+            return False
+    return True
 
 
 @kernel

@@ -125,6 +125,8 @@ def train(
         name = setup.game.name
         folder = runs.new_folder(out, name) if resume is None else Path(resume).expanduser()
         held.enter_context(runs.locked(folder))
+        if resume is None:  # at once, so that a run stopped while it starts can be resumed
+            runs.write_plan(folder, plan)
 
         def summarise(count: "Counters") -> Summary:
             spent = plan.spent(count.samples, count.seconds)

@@ -1,7 +1,6 @@
 """The `search` agent."""
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Annotated, Literal, NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from mobzoo import MobZooError, Setup, Views
+from mobzoo.core.batch import cores
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
 from mobzoo_agents.heuristic import heuristic_of
@@ -64,7 +64,8 @@ class SearchAgent(Agent):
         if playouts == "heuristic" and not has_heuristic:
             raise MobZooError(f"{setup.game.id} has no heuristic; use playouts=random")
         informed = has_heuristic and playouts != "random"
-        self.threads = threads or _cores()
+        self._kernel = simulator(setup.game)  # here, or each thread would build its own
+        self.threads = threads or cores()
         self._sims, self._ms = sims or outlook.sims, ms
         self._room = MOST_SIMS if ms else max(self._sims // _SIMS_A_PLAN, min(self._sims, 2))
         self._style = 0 if informed else RANDOM
@@ -132,7 +133,7 @@ class SearchAgent(Agent):
     def _race(
         self, record: Array, mask: Array, key: int, priors: Array | None, thorough: bool
     ) -> tuple[Array, Race]:
-        start, ms, kernel = perf_counter(), self._ms, simulator(self.setup.game)
+        start, ms, kernel = perf_counter(), self._ms, self._kernel
         budget = Budget(math.inf, start + ms / 1000) if ms else Budget(self._sims, math.inf)
         sims = int(ms * _SIMS_A_MILLISECOND) + 1 if ms else self._sims
         work, masks = np.empty((3, len(record)), np.uint8), np.empty((3, len(mask)), np.int8)
@@ -156,7 +157,3 @@ class SearchAgent(Agent):
         if thorough or len(plans) > 1:
             race.run(simulate, budget)
         return plans, race
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

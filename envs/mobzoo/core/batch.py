@@ -57,6 +57,11 @@ def _first_deals(seed: int, deals: Array) -> None:
         deals[slot] = nth_deal(seed, slot, 0)
 
 
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @cache
 def _pool(workers: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(workers, "mobzoo")

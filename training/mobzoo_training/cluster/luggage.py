@@ -13,7 +13,7 @@ from pkgutil import resolve_name
 import mobzoo
 from mobzoo import Game, MobZooError
 from mobzoo_agents.registry import resolve
-from mobzoo_training.tournaments.fingerprints import _is_file as is_file
+from mobzoo_training.tournaments.fingerprints import files_named_by
 
 MOST_BYTES = 2**30
 _THERE = "<luggage>"
@@ -47,7 +47,7 @@ class Luggage:
             self._pack_code(name.split(":")[1])
         elif named.path is not None:
             name = self._pack_file(named.path)
-        files = {key: self._pack_file(Path(text)) for key, text in options.items() if is_file(text)}
+        files = {key: self._pack_file(path) for key, path in files_named_by(named).items()}
         if name == named.name and not files:
             return agent
         listed = ",".join(f"{key}={_quoted(text)}" for key, text in (options | files).items())

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import mobzoo_agents
 from mobzoo import MobZooError
+from mobzoo_agents.checkpoint import AGENT_FILE
+from mobzoo_agents.pretrained import NAMES as PRETRAINED
 from mobzoo_agents.registry import Named
 
 _PACKAGE = Path(mobzoo_agents.__file__).parent
@@ -23,17 +25,22 @@ def fingerprint(named: Named) -> str:
         options.pop("transcripts", None)  # where `llm` writes changes no move
     label = "" if named.kind in ("checkpoint", "sb3") else named.name
     # An option that names a file, such as weights=mine.pt, stands for the file's contents.
-    values = {
-        key: _digest(Path(value).expanduser()) if _is_file(value) else value
-        for key, value in options.items()
-    }
+    values = options | {key: _digest(path) for key, path in files_named_by(named).items()}
     parts = [label, values, [_digest(file) for file in _files(named)]]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _is_file(value: str) -> bool:
-    """A bare word is taken as a word, even if a file has that name."""
-    return any(sign in value for sign in "./\\") and os.path.isfile(os.path.expanduser(value))
+def files_named_by(named: Named) -> dict[str, Path]:
+    """By option. A bare word is taken as a word, even if a file has that name."""
+    files = {}
+    for key, value in named.options.items():
+        path = Path(os.path.expanduser(value))
+        if named.name.startswith("champion-") and key == "weights":
+            if value not in PRETRAINED:
+                files[key] = path / AGENT_FILE if os.path.isdir(path) else path
+        elif any(sign in value for sign in "./\\") and os.path.isfile(path):
+            files[key] = path
+    return files
 
 
 def _files(named: Named) -> Iterator[Path]:

@@ -1,6 +1,5 @@
 """Spreading a plan's work over processes or a cluster, and putting the results back in order."""
 
-import os
 import threading
 import traceback
 from collections.abc import Generator, Iterator, Sequence
@@ -9,6 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from mobzoo import MobZooError
+from mobzoo.core.batch import cores
 from mobzoo.core.errors import whole_number
 from mobzoo_training.matches import Played, Referee
 from mobzoo_training.tournaments.child import Child
@@ -18,10 +18,6 @@ MOST_JOBS = 1024
 HEAD_START = 1.0
 """Seconds before other processes are started. A short contest is over sooner without them."""
 _BACKLOG = 4  # finished batches for each worker that may wait to be written
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def check_workers(plan: Plan, jobs: int | None, ray: str | None) -> None:
