@@ -42,6 +42,7 @@ import ray._private.runtime_env.agent.runtime_env_agent, ray.dashboard.agent, ra
 ray.dashboard.utils.get_all_modules(ray.dashboard.utils.DashboardAgentModule)
 """
 _FOR_A_BUSY_MACHINE = {
+    "RAY_worker_niceness": "0",
     "RAY_raylet_start_wait_time_s": "90",
     "RAY_agent_register_timeout_ms": "240000",
     "RAY_worker_register_timeout_seconds": "240",
