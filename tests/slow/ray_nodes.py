@@ -117,6 +117,7 @@ class Cluster:
         command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", *arguments]
         command += [f"--node-ip-address={ip}", "--num-cpus=1", "--num-gpus=0"]
         command += ["--object-store-memory=80000000", "--disable-usage-stats"]
+        command += ["--no-monitor", "--include-log-monitor=false"]
         log = self._root / f"{name}.log"
         with log.open("w") as out:
             where = {"folder": self._root, "node": name, "stdout": out, "stderr": out}
