@@ -135,11 +135,12 @@ def test_the_benchmark_is_pinned(monkeypatch):
         named = registry.resolve(match.against)
         assert match.against.startswith(named.name)
         assert "ms" not in named.options
-    quick = [match for match in benchmark.MATCHES if not match.against.startswith("search")]
-    monkeypatch.setattr(benchmark, "MATCHES", quick)
-    found = benchmark.benchmark("heuristic-v0", only=["explosiv"], jobs=1)
-    assert [one.mean_score for one in found.results.values()] == [27.68, 5.5045]
-    assert found.score is None
+    short = [match._replace(games=8) for match in benchmark.MATCHES]
+    monkeypatch.setattr(benchmark, "MATCHES", short)
+    found = benchmark.benchmark("heuristic-v0", jobs=1)
+    scores = [118.0, 86.5, 31.875, 4.0, 3.375, 167.875, 86.125, 11.875, 6.0]
+    assert [one.mean_score for one in found.results.values()] == scores
+    assert benchmark.benchmark("random", only=["gangster"], jobs=1).score is None
 
 
 def test_the_benchmarks_score_is_the_mean_against_the_yardstick(monkeypatch):

@@ -1,3 +1,4 @@
+import json
 import math
 import re
 from pathlib import Path
@@ -35,7 +36,12 @@ def test_self_play_alone_learns_to_win_from_every_seat(tmp_path):
 
 
 def test_the_warm_start_alone_learns_from_the_heuristic(tmp_path):
-    train("explosiv", steps=100_000, config=SMALL | {"warm_start": 1}, out=tmp_path)
+    train(
+        "explosiv",
+        steps=100_000,
+        config=SMALL | {"warm_start": 1, "evaluate_every": 60_000},
+        out=tmp_path,
+    )
     figures = logged(tmp_path)
     assert set(figures["schedule/policy"]) == {0}
     assert figures["update/agreement"][-1] > 2 * figures["update/agreement"][0]
@@ -97,4 +103,5 @@ def test_imitation_comes_first_and_then_fades_with_entropy_and_step_size():
 
 def test_the_page_lists_every_setting_as_it_is():
     for name, field in Settings.model_fields.items():
-        assert f"| `{name}` | {field.default:g} | {field.description} |" in PAGE.read_text()
+        default = json.dumps(field.default).removesuffix(".0")
+        assert f"| `{name}` | `{default}` | {field.description} |" in PAGE.read_text()
