@@ -4,8 +4,9 @@ import logging
 import os
 import re
 import socket
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from importlib.util import find_spec
 
 from mobzoo import MobZooError
@@ -24,22 +25,27 @@ def connected(address: str) -> Iterator[None]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     import ray
 
-    if ours := not ray.is_initialized():
-        try:
-            if place is not None:  # Ray would try for minutes
-                socket.create_connection(place, _SECONDS_TO_ANSWER).close()
-            # What workers print would land in stdout, among the results.
-            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-        except (OSError, UnicodeError, RuntimeError, ray.exceptions.RayError) as error:
-            ray.shutdown()
-            raise MobZooError(
-                f"can't join a Ray cluster at {address}: {last_line(error)}"
-            ) from None
-    try:
+    if ray.is_initialized():
         yield
-    finally:
-        if ours:
+        return
+    # Ray tells of a dead worker on stdout, where the results go.
+    with redirect_stdout(sys.stderr):
+        try:
+            _join(address, place)
+            yield
+        finally:
             ray.shutdown()
+
+
+def _join(address: str, place: tuple[str, int] | None) -> None:
+    import ray
+
+    try:
+        if place is not None:  # Ray would try for minutes
+            socket.create_connection(place, _SECONDS_TO_ANSWER).close()
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    except (OSError, UnicodeError, RuntimeError, ray.exceptions.RayError) as error:
+        raise MobZooError(f"can't join a Ray cluster at {address}: {last_line(error)}") from None
 
 
 def cpus() -> int:
