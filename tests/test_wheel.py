@@ -58,13 +58,14 @@ print(mobzoo.__file__, env.view().to_dict()["over"])
     assert out == f"{site / 'mobzoo' / '__init__.py'} True"
 
 
-def test_every_game_its_heuristic_and_the_command_come_from_the_wheel(site, run_python):
+def test_every_game_its_agents_and_the_command_come_from_the_wheel(site, run_python):
     code = f"""
 import runpy, sys, mobzoo, mobzoo_agents
 for game in mobzoo.list_games():
     env = mobzoo.env(game)
     env.reset(seed=0)
-    env.step(mobzoo_agents.load("heuristic", game).act(env.view()))
+    for agent in ("heuristic", "pretrained"):
+        env.step(mobzoo_agents.load(agent, game).act(env.view()))
 sys.argv = ["mobzoo", "games"]
 try:
     runpy.run_path({str(site / "bin" / "mobzoo")!r}, run_name="__main__")

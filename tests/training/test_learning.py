@@ -30,8 +30,9 @@ def test_self_play_alone_learns_to_win_from_every_seat(tmp_path):
     train("explosiv", steps=200_000, config=SMALL | alone, out=tmp_path)
     setup = mobzoo.setup("explosiv")
     agents = [load(tmp_path, setup, seed=0), load("random", setup, seed=0)]
-    (played,) = play_tables(setup, agents, OneAgainstTheRest(4), 0, range(256))
-    by_seat = (played.win_share * (played.entrant == 0)).sum(axis=1).mean(axis=0)
+    batches = play_tables(setup, agents, OneAgainstTheRest(4), 0, range(256))
+    wins = np.concatenate([played.win_share * (played.entrant == 0) for played in batches])
+    by_seat = wins.sum(axis=1).mean(axis=0)
     assert by_seat.min() > 0.38  # par is 0.25, give or take 0.027
 
 

@@ -4,8 +4,9 @@ import pytest
 import mobzoo
 from mobzoo_agents.network import Network
 from mobzoo_training import Settings
+from mobzoo_training.league import LEARNER
 from mobzoo_training.rollout import NONE, Rollout
-from mobzoo_training.selfplay import HEURISTIC, LEARNER, SNAPSHOT, SelfPlay
+from mobzoo_training.selfplay import SelfPlay
 from mobzoo_training.stopwatch import Stopwatch
 
 
@@ -41,13 +42,14 @@ def test_advantages_follow_each_seats_own_decisions_across_rollouts():
 def tables(**settings):
     setup = mobzoo.setup("explosiv")
     chosen = Settings(games=64, rollout=6000, **settings)
-    return SelfPlay(setup, chosen, np.random.default_rng(0), Stopwatch()), Network(setup.game, 4, 4)
+    network = Network(setup.game, 4, 4)
+    return SelfPlay(setup, chosen, [network], np.random.default_rng(0), Stopwatch()), network
 
 
 def test_only_real_choices_are_kept_with_the_heuristics_advice_when_asked():
     play, network = tables()
     for advised in (False, True):
-        play.gather(network, network, 2000, advised)
+        play.gather(network, 2000, advised)
         fresh = np.arange(64 * 4, play.rollout.size)
         seen = play.rollout.decisions
         assert (seen.mask[fresh].sum(axis=1) > 1).all()
@@ -57,13 +59,14 @@ def test_only_real_choices_are_kept_with_the_heuristics_advice_when_asked():
 
 
 def test_opponents_fill_their_share_of_the_seats_but_never_a_whole_table():
-    play, _ = tables(heuristic_seats=0.2, snapshot_seats=0.1)
-    shares = np.bincount(play._draw_roles(5000).ravel()) / 20_000
-    assert shares[[HEURISTIC, SNAPSHOT]] == pytest.approx([0.2, 0.1], abs=0.01)
-    play, network = tables(heuristic_seats=1.0, snapshot_seats=0.0)
-    assert ((play._draw_roles(100) == LEARNER).sum(axis=1) == 1).all()
-    figures = play.gather(network, network, 3000, advised=False)
-    assert figures["games/learner_win_share"] < 0.15 < figures["games/heuristic_win_share"]
+    dice = np.random.default_rng(0)
+    play, _ = tables(opponent_seats=0.2, snapshot_seats=0.1)
+    roles = play.league.draw(dice, 5000, 4)
+    assert np.bincount(roles[roles != LEARNER]) / 20_000 == pytest.approx([0.2, 0.1], abs=0.01)
+    play, network = tables(opponent_seats=1.0, snapshot_seats=0.0)
+    assert ((play.league.draw(dice, 100, 4) == LEARNER).sum(axis=1) == 1).all()
+    figures = play.gather(network, 3000, advised=False)
+    assert figures["games/learner_win_share"] < 0.15 < figures["games/opponent_win_share"]
 
 
 def test_games_start_at_all_stages():
