@@ -13,6 +13,7 @@ from mobzoo_app.workloads import decisions_a_second
 from tools.game_tables import table
 
 SIMS = 1000
+_PASSING_ENDS = 65  # moves; searching while cards are passed can crash OpenSpiel 2.0.2
 OURS = f"search:playouts=random,sims={SIMS},horizon=0,threads=1"
 
 
@@ -49,7 +50,7 @@ def _open_spiel() -> Callable[[], int]:
         state = game.new_initial_state()
         while not state.is_terminal():
             # With one legal move it returns without searching.
-            if state.current_player() >= 0 and len(state.legal_actions()) > 1:
+            if len(state.history()) > _PASSING_ENDS and len(state.legal_actions()) > 1:
                 states.append(state.clone())
             state.apply_action(dice.choice(state.legal_actions()))
     policy = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
