@@ -71,7 +71,6 @@ class SearchAgent(Agent):
         self._style = 0 if informed else RANDOM
         self._horizon = outlook.horizon if horizon is None else horizon
         self._slips = outlook.slips
-        self._caution = _CAUTION
         # A heuristic's move is hard to better, so the tree needs more visits before it tries.
         self._ripe, self._curiosity = (16, 0.5) if informed else (4, 1.0)
 
@@ -99,7 +98,7 @@ class SearchAgent(Agent):
         terms = self.setup.game.terms
         if terms is None or terms.passing not in plans[:, 0]:
             return plans, 0.0
-        return plans[np.argsort(plans[:, 0] != terms.passing, kind="stable")], self._caution
+        return plans[np.argsort(plans[:, 0] != terms.passing, kind="stable")], _CAUTION
 
     def _analyse(self, views: Views, thorough: bool) -> Analysis:
         masks, keys, priors = views.action_mask, self.move_keys(views), self._priors(views)
@@ -143,7 +142,7 @@ class SearchAgent(Agent):
 
         plans = np.full((len(mask) + _MOST_OFFERS, LONGEST_PLAN), END)
         count = kernel(*shared, plans, PROPOSE, np.empty((1, 1)))
-        plans, caution = plans[:count], self._caution
+        plans, caution = plans[:count], _CAUTION
         if self._style == RANDOM:
             plans, caution = self._pass_first(plans)
         plans = self._shortlist(plans, priors, key)
