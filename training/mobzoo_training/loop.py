@@ -90,7 +90,7 @@ class _Sitting:
             network.calibrate(torch.from_numpy(seen))
             team.pool([network.scale, network.shift])
         # A first sample compiles the kernels before the clock starts.
-        self._tables[0].gather(network, 1, advised=True)
+        self._tables[0].gather(network, 1, advised=True, trying=True)
         self._tables[0].rollout.advantages(settings.discount, settings.gae_lambda)
         self._in_network.seconds = count.network_seconds
 
@@ -136,7 +136,7 @@ class _Sitting:
         wanted = settings.rollout
         if plan.steps:
             wanted = min(wanted, -((count.samples - plan.steps) // self._team.size))
-        figures = tables.gather(learner.network, wanted, weights.imitation > 0)
+        figures = tables.gather(learner.network, wanted, weights.imitation > 0, weights.tryouts > 0)
         # Counted from what was wanted, so that all workers take equally many steps.
         steps = max(1, round(wanted / settings.minibatch))
         figures |= ppo.update(

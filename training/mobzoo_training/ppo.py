@@ -1,4 +1,4 @@
-"""One update of the network: masked PPO, with a term for imitating a teacher."""
+"""One update of the network: masked PPO, with terms for a teacher and for tryouts."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from mobzoo_training.rollout import NONE, Rollout
 from mobzoo_training.settings import Settings
 from mobzoo_training.stopwatch import Stopwatch
 from mobzoo_training.team import Team
+from mobzoo_training.tryouts import gains_of
 
 # Not minus infinity, which times a probability of zero is NaN.
 _ILLEGAL = -1e9
@@ -25,6 +26,7 @@ class Weights(NamedTuple):
     policy: float
     entropy: float
     imitation: float
+    tryouts: float
 
 
 def weights_at(spent: float, warm_start: float, has_teacher: bool, settings: Settings) -> Weights:
@@ -35,11 +37,12 @@ def weights_at(spent: float, warm_start: float, has_teacher: bool, settings: Set
 
     learning_rate = between(settings.learning_rate, settings.final_learning_rate, spent)
     if spent < warm_start:
-        return Weights(learning_rate, policy=0.0, entropy=0.0, imitation=1.0)
+        return Weights(learning_rate, policy=0.0, entropy=0.0, imitation=1.0, tryouts=0.0)
     since = (spent - warm_start) / (1 - warm_start)
     imitation = between(settings.imitation, settings.final_imitation, since)
     entropy = between(settings.entropy, settings.final_entropy, since)
-    return Weights(learning_rate, 1.0, entropy, imitation if has_teacher else 0.0)
+    tryouts = settings.tryout_weight if settings.tryouts else 0.0
+    return Weights(learning_rate, 1.0, entropy, imitation * has_teacher, tryouts)
 
 
 def update(
@@ -60,6 +63,7 @@ def update(
     unexplained = advantages[rows].var() / (returns[rows].var() + 1e-8)
     advantages = (advantages - advantages[rows].mean()) / (advantages[rows].std() + 1e-8)
     columns = (seen.observation, seen.mask, seen.action, seen.log_prob, seen.advice)
+    targets = (advantages, returns, seen.tried, gains_of(seen.tried, seen.chances, rows))
     device = network.scale.device
     for group in optimiser.param_groups:
         group["lr"] = weights.learning_rate
@@ -67,7 +71,7 @@ def update(
     logged = []
     for _ in range(settings.epochs):
         for part in np.array_split(dice.permutation(rows), steps):
-            minibatch = [column.take(part, 0) for column in (*columns, advantages, returns)]
+            minibatch = [column.take(part, 0) for column in (*columns, *targets)]
             with in_network:
                 tensors = Minibatch(*(torch.from_numpy(array).to(device) for array in minibatch))
                 total, figures = loss(network, tensors, settings, weights)
@@ -96,6 +100,8 @@ class Minibatch(NamedTuple):
     advice: Tensor
     advantage: Tensor
     returns: Tensor
+    tried: Tensor
+    gains: Tensor
 
 
 def loss(
@@ -129,6 +135,11 @@ def loss(
         "update/kl": (ratio - 1 - log_ratio).mean(),
         "update/clipped": (ratio != clipped).float().mean(),
     }
+    if weights.tryouts:
+        among = logits.gather(1, batch.tried.clamp(min=0))
+        shares = torch.where(batch.tried != NONE, among, _ILLEGAL).softmax(dim=1)
+        figures["loss/tryouts"] = -(shares * batch.gains).sum(dim=1).mean()
+        total = total + weights.tryouts * figures["loss/tryouts"]
     if weights.imitation:
         figures["loss/imitation"] = imitation_loss
         figures["update/agreement"] = (batch.action == batch.advice).float().mean()

@@ -26,10 +26,16 @@ class Decisions(NamedTuple):
     value: Array
     advice: Array
     """What the teacher would have played, or `NONE`."""
+    tried: Array
+    """[tryouts]: the moves that were tried out, then `NONE`."""
+    chances: Array
+    """[tryouts]: the chance of winning that each led to."""
 
 
 class Rollout:
-    def __init__(self, capacity: int, games: int, players: int, observed: int, actions: int):
+    def __init__(
+        self, capacity: int, games: int, players: int, observed: int, actions: int, tryouts: int = 0
+    ) -> None:
         self.decisions = Decisions(
             np.empty((capacity, observed), np.float32),
             np.empty((capacity, actions), np.int8),
@@ -37,6 +43,8 @@ class Rollout:
             np.empty(capacity, np.float32),
             np.empty(capacity, np.float32),
             np.empty(capacity, np.int64),
+            np.empty((capacity, tryouts), np.int64),
+            np.empty((capacity, tryouts), np.float32),
         )
         self.size = 0
         self._reward = np.zeros(capacity, np.float32)

@@ -19,6 +19,7 @@ from mobzoo_training.rollout import NONE, Rollout
 from mobzoo_training.settings import Settings
 from mobzoo_training.shaping import Shaping
 from mobzoo_training.stopwatch import Stopwatch
+from mobzoo_training.tryouts import Tryouts
 
 _ANY_KEY = 2**63
 
@@ -45,21 +46,25 @@ class SelfPlay:
         # A game taken up in the middle would lack its earlier events.
         self._step = self._batch.reset() if self._events else _staggered(self._batch, dice)
         self._shaping = Shaping(self._batch) if settings.shaping else None
+        self._tryouts = Tryouts(setup, dice) if settings.tryouts else None
         self._roles = self.league.draw(dice, games, players)
         # The samples, an open decision for each seat, and the step that goes over.
         capacity = settings.rollout + games * (players + 1)
-        self.rollout = Rollout(capacity, games, players, game.observation_size, game.actions.size)
+        sizes = (game.observation_size, game.actions.size, settings.tryouts)
+        self.rollout = Rollout(capacity, games, players, *sizes)
 
     @property
     def observations(self) -> Array:
         return self._step.observation
 
-    def gather(self, learner: Network, samples: int, advised: bool) -> dict[str, float]:
+    def gather(
+        self, learner: Network, samples: int, advised: bool, trying: bool = False
+    ) -> dict[str, float]:
         """Play until the rollout has `samples` to learn from. Returns figures on finished games."""
         self.rollout.carry_over()
         roles, shares, scores = [], [], []
         while self.rollout.closed < samples:
-            step = self._step = self._batch.step(self._moves(learner, advised))
+            step = self._step = self._batch.step(self._moves(learner, advised, trying))
             if len(ended := np.flatnonzero(step.done)):
                 roles.append(self._roles[ended])
                 shares.append(step.win_share[ended])
@@ -89,7 +94,7 @@ class SelfPlay:
         lead = (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
         return self._settings.lead_bonus * lead / scale
 
-    def _moves(self, learner: Network, advised: bool) -> Array:
+    def _moves(self, learner: Network, advised: bool, trying: bool) -> Array:
         step, games, league = self._step, self._batch.games, self.league
         to_act, actions = np.empty(games, np.int64), np.empty(games, np.int64)
         _who_acts(step.action_mask, step.seat, self._roles, to_act, actions)
@@ -115,6 +120,11 @@ class SelfPlay:
             teacher = self._teacher if advised else None
             new.advice[:] = NONE if teacher is None else self._ask(teacher, rows, "the teacher")
             new.action[:], new.log_prob[:] = sample(logits, new.mask, keys[rows])
+            new.tried[:], new.chances[:] = NONE, 0
+            if self._tryouts and trying:
+                new.tried[:] = self._tryouts.pick(logits, new.mask, self._settings.tryouts)
+                records = self._batch._records.take(rows, 0)
+                new.chances[:] = self._tryouts.chances(records, new.mask, new.tried)
             actions[rows] = new.action
             self.rollout.add(rows, step.seat[rows])
         return actions

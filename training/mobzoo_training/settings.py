@@ -56,6 +56,9 @@ class Settings(BaseModel):
     imitation: float = _setting(0.5, 0, 100, "Weight of the imitation loss after the warm start")
     final_imitation: float = _setting(0.0, 0, 100, "Its value at the end")
 
+    tryouts: int = _setting(0, 0, 64, "Moves tried out at each decision: none, or at least 2")
+    tryout_weight: float = _setting(3.0, 0, 100, "Weight of the loss that favours the better ones")
+
     opponents: list[str] = Field(
         [HEURISTIC], max_length=100, description="Fixed opponents. `heuristic` means all its styles"
     )
@@ -84,6 +87,12 @@ class Settings(BaseModel):
     def _seats_add_up(self) -> Self:
         if self.opponent_seats + self.snapshot_seats > 1:
             raise ValueError("opponent_seats and snapshot_seats add up to more than 1")
+        return self
+
+    @model_validator(mode="after")
+    def _tryouts_compare(self) -> Self:
+        if self.tryouts == 1:
+            raise ValueError("tryouts must be 0 or at least 2, as one move has no rival")
         return self
 
     def tables(self, setup: Setup) -> list[Setup]:

@@ -157,7 +157,8 @@ def _refuse_if_too_large(setup: Setup, settings: Settings) -> None:
     at_once = max(min(settings.minibatch, rows), settings.games)
     # Each unit is held in about six tensors of four bytes while a gradient is taken.
     rows *= len(game.players) if settings.other_tables else 1
-    needed = rows * (4 * game.observation_size + game.actions.size) + at_once * units * 24
+    row = 4 * game.observation_size + game.actions.size + 16 * settings.tryouts
+    needed = rows * row + at_once * units * 24
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     if needed > memory:
         raise MobZooError(

@@ -27,8 +27,8 @@ from mobzoo_agents.search.plans import (
 )
 from mobzoo_agents.search.tree import DEEPEST, NO_NODE, name_of, salts_for, select, visit
 
-PROPOSE = -1
-"""In place of a first world's number."""
+PROPOSE, AS_IT_IS = -1, -2
+"""In place of a first world's number: list the plans; or play in the root's own world."""
 _WINNING = 0.4  # the share of a finished game's value that is the win itself
 _PATH = 3 * DEEPEST  # a node, an action and a seat for each level
 
@@ -168,14 +168,15 @@ def simulator(game: Game) -> Callable[..., int]:
     ) -> int:
         """Fill `values[plan, world]`; or for PROPOSE fill `plans`, and return how many.
 
-        `root` is a redacted record, and `words` is `work` as int32.
+        `root` is a redacted record, or for AS_IT_IS a whole one. `words` is `work` as int32.
         """
         known, world = record_at(State, root, 0), record_at(State, work, WORLD)
         for column in range(values.shape[1]):
             lot = fork(fork(key, Stream.RESAMPLE), first_world + column)
             copy(world, known)
-            world.seed = fork(lot, 0)
-            resample(world, known.seat, fork(lot, 1))
+            if first_world != AS_IT_IS:
+                world.seed = fork(lot, 0)
+                resample(world, known.seat, fork(lot, 1))
             if first_world == PROPOSE:
                 copy(masks[WORLD], root_mask)
                 plans[0, 0] = policy(known, root_mask, style, key)
