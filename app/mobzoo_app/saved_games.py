@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from mobzoo import MobZooError, Replay
-from mobzoo.core.errors import LARGEST_SEED, shown
-from mobzoo.core.files import read_json, write_whole
-from mobzoo.core.options import first_fault
+from mobzoo.core.errors import LARGEST_SEED
+from mobzoo.core.files import checked_format, read_json, write_whole
 from mobzoo_app.table import Table
 
 FORMAT = 1
@@ -54,17 +53,7 @@ def read(path: Path) -> SavedGame:
     data = read_json(path, "saved game")
     if isinstance(data, dict) and "mobzoo_replay" in data:
         raise MobZooError("this is a replay, not a saved game; `mobzoo replay` shows it")
-    if not isinstance(data, dict) or _FORMAT_KEY not in data:
-        raise MobZooError(f'not a saved game: it has no "{_FORMAT_KEY}" key')
-    if data[_FORMAT_KEY] != FORMAT:
-        raise MobZooError(
-            f"the game was saved in format {shown(data[_FORMAT_KEY])}, "
-            f"and this version of MobZoo reads format {FORMAT}"
-        )
-    try:
-        return SavedGame.model_validate(data)
-    except ValidationError as error:
-        raise MobZooError(first_fault(error)) from None
+    return checked_format(data, SavedGame, "saved game", _FORMAT_KEY, FORMAT)
 
 
 def is_harmless(agent: str) -> bool:

@@ -191,7 +191,7 @@ def test_a_game_in_the_first_format_resumes_however_it_was_stored(play, encoding
         (lambda game: game.update(game.pop("replay")), "this is a replay"),
         (lambda game: game["replay"]["actions"].insert(1, 47), "move 2"),
         (lambda game: game["replay"]["setup"].update(components="mine.toml"), "components"),
-        (lambda game: game.clear(), "not a saved game"),
+        (lambda game: game.clear(), "not a MobZoo saved game"),
     ],
 )
 def test_a_damaged_file_is_refused_with_its_cause_and_left_alone(play, change, cause):

@@ -1,6 +1,7 @@
 import json
 import math
 import re
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import mobzoo
 from mobzoo_agents import load
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_training import Settings, evaluate, ppo, train
-from mobzoo_training.matches import play_tables
+from mobzoo_training.matches import Referee, make_plan
 from mobzoo_training.rollout import NONE
 from mobzoo_training.schedule import OneAgainstTheRest
 
@@ -30,9 +31,11 @@ def test_self_play_alone_learns_to_win_from_every_seat(tmp_path):
     train("explosiv", steps=200_000, config=SMALL | alone, out=tmp_path)
     setup = mobzoo.setup("explosiv")
     agents = [load(tmp_path, setup, seed=0), load("random", setup, seed=0)]
-    batches = play_tables(setup, agents, OneAgainstTheRest(4), 0, range(256))
-    wins = np.concatenate([played.win_share * (played.entrant == 0) for played in batches])
-    by_seat = wins.sum(axis=1).mean(axis=0)
+    with closing(
+        Referee(make_plan(setup, agents, OneAgainstTheRest(4), games=1, seed=0))
+    ) as referee:
+        played = referee.play(range(256))
+    by_seat = (played.win_share * (played.entrant == 0)).sum(axis=1).mean(axis=0)
     assert by_seat.min() > 0.38  # par is 0.25, give or take 0.027
 
 

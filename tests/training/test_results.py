@@ -11,7 +11,7 @@ import pytest
 import mobzoo
 from mobzoo import MobZooError
 from mobzoo_agents.registry import resolve
-from mobzoo_training import folders, results, tournament
+from mobzoo_training import results, tournament
 from mobzoo_training.evaluation import FaultWarning
 from mobzoo_training.tournaments import plan
 from mobzoo_training.tournaments.fingerprints import fingerprint
@@ -198,7 +198,7 @@ def test_a_damaged_folder_is_refused_and_left_as_it_is(tmp_path, name, damage, c
     if damage is None:
         (tmp_path / name).unlink()
     else:
-        folders.write_atomically(tmp_path / name, damage((tmp_path / name).read_bytes()))
+        (tmp_path / name).write_bytes(damage((tmp_path / name).read_bytes()))
     before = contents(tmp_path)
     with pytest.raises(MobZooError, match=cause):
         tournament("explosiv", PAIR, games=8, out=tmp_path)

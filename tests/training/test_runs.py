@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shutil
 import signal
 import time
@@ -10,7 +12,7 @@ import torch
 import mobzoo
 from mobzoo import MobZooError
 from mobzoo_agents import checkpoint, load
-from mobzoo_training import folders, runs, train
+from mobzoo_training import runs, train
 from mobzoo_training.learner import Learner
 from tests.agents.samples import RUN
 
@@ -90,15 +92,16 @@ def test_a_stopped_run_goes_on_from_its_last_checkpoint(tmp_path, start_python, 
     assert stored(run, checkpoint.AGENT_FILE)[0]["samples"] >= counters["samples"] + 400
 
 
-def test_a_write_that_fails_leaves_the_old_file(tmp_path, monkeypatch):
+def test_a_full_disk_is_named_and_leaves_the_checkpoint_whole(tmp_path, monkeypatch):
     def full_disk(descriptor):
-        raise OSError("no space")
+        raise OSError(errno.ENOSPC, "No space left")
 
-    folders.write_atomically(tmp_path / "file", b"old")
-    monkeypatch.setattr(folders.os, "fsync", full_disk)
-    with pytest.raises(OSError, match="no space"):
-        folders.write_atomically(tmp_path / "file", b"new")
-    assert (tmp_path / "file").read_bytes() == b"old"
+    train("explosiv", steps=500, config=TINY, out=tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(MobZooError, match=r"can't write to .*: No space left"):
+        train("explosiv", steps=5000, resume=tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
 
 
 def test_a_run_of_format_1_can_be_extended(tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from mobzoo_training.folders import write_atomically
+from mobzoo.core.files import write_whole
 
 
 class Point(BaseModel):
@@ -35,4 +35,4 @@ def draw_curve(path: Path, points: Sequence[Point], title: str, par: float) -> N
     axes.legend(loc="lower right", frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=100)
-    write_atomically(path, picture.getvalue())
+    write_whole(path, picture.getvalue())

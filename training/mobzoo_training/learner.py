@@ -8,13 +8,13 @@ from pydantic import BaseModel
 
 from mobzoo import MobZooError, Setup
 from mobzoo.core.chance import fork
+from mobzoo.core.files import write_whole
 from mobzoo.core.records import Array
 from mobzoo_agents import checkpoint
 from mobzoo_agents.network import Network
 from mobzoo_agents.pretrained import weights_named
 from mobzoo_agents.trained import network_from, weights_of
 from mobzoo_training.curve import Point
-from mobzoo_training.folders import write_atomically
 from mobzoo_training.runs import TRAINER, Plan
 from mobzoo_training.schedule import Use
 
@@ -73,7 +73,7 @@ class Learner:
         )
 
     def save_agent(self, path: Path) -> None:
-        write_atomically(path, checkpoint.encode(self._header(), weights_of(self.network)))
+        write_whole(path, checkpoint.encode(self._header(), weights_of(self.network)))
 
     def save(self, folder: Path) -> None:
         """Each of the two files is whole in itself, so a kill between them harms neither."""
@@ -83,7 +83,7 @@ class Learner:
         for name, weight in self.network.named_parameters():
             for part, tensor in self.optimiser.state.get(weight, {}).items():
                 arrays[f"adam/{part}/{name}"] = tensor.cpu().numpy()
-        write_atomically(folder / TRAINER, checkpoint.encode(self._header(), arrays))
+        write_whole(folder / TRAINER, checkpoint.encode(self._header(), arrays))
         self.save_agent(folder / checkpoint.AGENT_FILE)
 
     def restore(self, folder: Path) -> None:

@@ -1,14 +1,13 @@
 """Playing a schedule's tables, a batch at a time."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 import mobzoo
-from mobzoo import Batch, MobZooError, Setup, Step
+from mobzoo import Batch, MobZooError, Step
 from mobzoo.core.chance import fork
 from mobzoo.core.records import Array
 from mobzoo_agents import Agent
@@ -18,7 +17,7 @@ from mobzoo_agents.registry import resolve
 from mobzoo_training.schedule import Schedule, Use, deal_of
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.guards import Contestant, Fault, Guarded, Timed, first_views
-from mobzoo_training.tournaments.plan import Plan, load_entrant, loads_anywhere, make_plan
+from mobzoo_training.tournaments.plan import Plan, load_entrant, loads_anywhere
 
 if TYPE_CHECKING:
     from mobzoo_training.deals import Dealings
@@ -213,16 +212,6 @@ def play(plan: Plan, tables: range, threads: int = 1) -> Played:
             _referee.close()
         _referee = Referee(plan, threads)
     return _referee.play(tables)
-
-
-def play_tables(
-    setup: Setup, agents: Sequence[Agent], schedule: Schedule, seed: int, tables: range
-) -> Iterator[Played]:
-    """Some tables among agents that are at hand, in this process."""
-    plan = make_plan(setup, agents, schedule, games=1, seed=seed)
-    with closing(Referee(plan)) as referee:
-        for first in range(0, len(tables), plan.tables_at_once):
-            yield referee.play(tables[first : first + plan.tables_at_once])
 
 
 def _loaded(plan: Plan) -> list[Agent]:

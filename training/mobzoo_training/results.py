@@ -18,8 +18,9 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from mobzoo import MobZooError
 from mobzoo.core.errors import shown
+from mobzoo.core.files import PARTIAL, write_whole
 from mobzoo.core.records import Array
-from mobzoo_training.folders import LOCK, locked, write_atomically, write_json
+from mobzoo_training.folders import LOCK, locked, write_json
 from mobzoo_training.matches import Played
 from mobzoo_training.standings import Notes
 from mobzoo_training.tournaments import rows
@@ -102,7 +103,7 @@ class Results:
         write_json(self._folder / PROGRESS, progress)
 
     def finish(self, report: Report) -> None:
-        write_atomically(self._folder / PAGE, report.html().encode(errors="backslashreplace"))
+        write_whole(self._folder / PAGE, report.html().encode(errors="backslashreplace"))
         write_json(self._folder / RANKING, report.to_dict())
 
     def _append(self, name: str, data: bytes) -> None:
@@ -129,7 +130,7 @@ def _check_folder(folder: Path, wanted: dict[str, Any]) -> bool:
     """Whether the folder holds this tournament. It is refused if it holds anything else."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        names = {path.name for path in folder.iterdir()} - {LOCK, f".{PLAN}.partial"}
+        names = {path.name for path in folder.iterdir() if not path.match(PARTIAL)} - {LOCK}
     except FileExistsError:
         names = {folder.name + "/"}
     except OSError as error:

@@ -17,8 +17,8 @@ from stable_baselines3.common.utils import ConstantSchedule
 from stable_baselines3.common.vec_env import VecEnv
 
 from mobzoo import MobZooError, Setup
+from mobzoo.core.files import write_whole
 from mobzoo_agents import sb3
-from mobzoo_training.folders import write_atomically
 from mobzoo_training.gym_adapter import spaces_of
 from mobzoo_training.learner import Counters
 from mobzoo_training.sb3_adapter import sb3_vec_env
@@ -126,7 +126,7 @@ class Sb3Learner:
         with zipfile.ZipFile(file, "a") as archive:
             archive.writestr(_SNAPSHOTS, safetensors.torch.save(weights))
             archive.writestr(_COUNTERS, self.counters.model_dump_json())
-        write_atomically(self._path, file.getvalue())
+        write_whole(self._path, file.getvalue())
 
     def _take_snapshot(self) -> None:
         weights = self.model.policy.state_dict()

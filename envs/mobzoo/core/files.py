@@ -4,11 +4,18 @@ import json
 import os
 import secrets
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from mobzoo.core.errors import MobZooError, shown
+from mobzoo.core.options import first_fault
 
 LARGEST_JSON = 8_000_000
+PARTIAL = ".*.partial"
+"""The names of what a killed `write_whole` may leave behind."""
+
+Stored = TypeVar("Stored", bound=BaseModel)
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
@@ -17,7 +24,7 @@ def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
         target = Path(os.path.realpath(os.path.expanduser(path)))
     except ValueError:
         raise MobZooError(f"{shown(path)} can't be the name of a file") from None
-    partial = target.parent / f".{secrets.token_hex(8)}.partial"
+    partial = target.parent / PARTIAL.replace("*", secrets.token_hex(8))
     try:
         if target.exists() and not target.is_file():
             raise MobZooError(f"can't write to {path}: it is not a plain file")
@@ -52,3 +59,18 @@ def read_json(path: str | os.PathLike[str], what: str) -> Any:
         raise MobZooError(f"not a {what}: the file is not UTF-8 text") from None
     except ValueError as error:
         raise MobZooError(f"not valid JSON: {error}") from None
+
+
+def checked_format(data: Any, model: type[Stored], what: str, key: str, version: int) -> Stored:
+    """`key` marks the data as a `what`, and holds the version of its format."""
+    if not isinstance(data, dict) or key not in data:
+        raise MobZooError(f'not a MobZoo {what}: it has no "{key}" key')
+    if data[key] != version:
+        raise MobZooError(
+            f"the {what} has format {shown(data[key])}, "
+            f"and this version of MobZoo reads format {version}"
+        )
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise MobZooError(first_fault(error)) from None

@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from mobzoo.core import registry
 from mobzoo.core.aec import MobZooEnv
 from mobzoo.core.batch import illegal_action
 from mobzoo.core.errors import MobZooError, checked_seed, shown, whole_number
-from mobzoo.core.files import LARGEST_JSON, read_json, write_whole
+from mobzoo.core.files import LARGEST_JSON, checked_format, read_json, write_whole
 from mobzoo.core.names import checked_names
-from mobzoo.core.options import first_fault
 from mobzoo.core.setup import Setup
 
 FORMAT = 1
@@ -128,7 +127,7 @@ class Replay:
     @classmethod
     def from_dict(cls, data: Any) -> "Replay":
         """Check stored data by playing it through."""
-        stored = _checked(data)
+        stored = checked_format(data, _StoredReplay, "replay", _FORMAT_KEY, FORMAT)
         messages = [(message.move, message.text) for message in stored.messages]
         setup = registry.setup(**stored.setup.model_dump())
         replay = cls(setup, stored.seed, stored.actions, messages, stored.names)
@@ -170,17 +169,3 @@ def _play(env: MobZooEnv, action: int) -> None:
 
 def _outcome(over: bool, scores: list[int]) -> str:
     return f"{'a finished' if over else 'an unfinished'} game with the scores {shown(scores)}"
-
-
-def _checked(data: Any) -> _StoredReplay:
-    if not isinstance(data, dict) or _FORMAT_KEY not in data:
-        raise MobZooError(f'not a MobZoo replay: it has no "{_FORMAT_KEY}" key')
-    if data[_FORMAT_KEY] != FORMAT:
-        raise MobZooError(
-            f"the replay has format {shown(data[_FORMAT_KEY])}, "
-            f"and this version of MobZoo reads format {FORMAT}"
-        )
-    try:
-        return _StoredReplay.model_validate(data)
-    except ValidationError as error:
-        raise MobZooError(first_fault(error)) from None

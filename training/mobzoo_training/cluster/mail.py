@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from mobzoo.core.files import write_whole
 from mobzoo_training import runs
-from mobzoo_training.folders import write_atomically
 
 if TYPE_CHECKING:
     from mobzoo_training.learner import Counters
@@ -73,7 +73,7 @@ def deliver(parts: tuple[Part, ...], folder: Path) -> None:
         path = folder / name
         path.parent.mkdir(exist_ok=True)
         if offset == 0:
-            write_atomically(path, data)
+            write_whole(path, data)
             continue
         with path.open("r+b") as log:
             log.seek(offset)
