@@ -1,5 +1,7 @@
 """`champion`: search among the moves that a network likes best."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mobzoo import Setup, Views
@@ -9,8 +11,29 @@ from mobzoo_agents.search.agent import Milliseconds, SearchAgent, Sims, Threads
 from mobzoo_agents.search.plans import END
 from mobzoo_agents.search.simulation import outlook_of
 
-_SHORTLIST = 6
-_MORE_SIMS = 2  # than `search`
+
+class _Tuning(NamedTuple):
+    """None keeps the setting of `search`."""
+
+    sims: int
+    shortlist: int = 6
+    horizon: int | None = None
+    slips: float | None = None
+    caution: float | None = None
+    trust: float = 0.0
+    """A move's handicap for each unit by which its logit trails the network's favourite."""
+    searches_offers: bool = True
+
+
+# Tuned against `search`. In Nostra City most steps are the spelling of offers, where playouts are
+# mostly noise, so the time goes to the other moves.
+_TUNED = {
+    "bootleggers-v0": _Tuning(384, horizon=2),
+    "explosiv-v0": _Tuning(2000, shortlist=8, slips=0.12, caution=0.3),
+    "gangster-v0": _Tuning(176, shortlist=4, horizon=6),
+    "nostra_city-v0": _Tuning(1024, trust=0.002, searches_offers=False),
+}
+_MORE_SIMS = 2  # than `search`, in any other game
 
 
 class ChampionAgent(SearchAgent):
@@ -23,9 +46,15 @@ class ChampionAgent(SearchAgent):
         ms: Milliseconds | None = None,
         threads: Threads | None = None,
     ) -> None:
+        tuning = _TUNED.get(setup.game.id) or _Tuning(_MORE_SIMS * outlook_of(setup.game).sims)
         if sims is None and ms is None:
-            sims = _MORE_SIMS * outlook_of(setup.game).sims
-        super().__init__(setup, seed, sims, ms, threads=threads)
+            sims = tuning.sims
+        super().__init__(setup, seed, sims, ms, horizon=tuning.horizon, threads=threads)
+        self._tuning = tuning
+        if tuning.slips is not None:
+            self._slips = tuning.slips
+        if tuning.caution is not None:
+            self._caution = tuning.caution
         self._network = from_checkpoint(weights_named(weights, setup), setup, seed)
 
     def _priors(self, views: Views) -> Array:
@@ -34,8 +63,20 @@ class ChampionAgent(SearchAgent):
     def _shortlist(self, plans: Array, priors: Array | None, key: int) -> Array:
         """The network's move is the one to beat, and the heuristic's always runs."""
         assert priors is not None
-        favourite = int(priors.argmax())
-        if favourite not in plans[:, 0]:  # it begins an offer that wasn't among those drawn
-            plans = np.concatenate((plans, [[favourite] + [END] * (plans.shape[1] - 1)]))
-        best, *rest = np.argsort(-priors[plans[:, 0]], kind="stable")[:_SHORTLIST]
+        favourite = np.array([[priors.argmax()] + [END] * (plans.shape[1] - 1)])
+        if not self._tuning.searches_offers and self._is_drafting(np.isfinite(priors)):
+            return favourite
+        if favourite[0, 0] not in plans[:, 0]:  # it begins an offer that wasn't among those drawn
+            plans = np.concatenate((plans, favourite))
+        best, *rest = np.argsort(-priors[plans[:, 0]], kind="stable")[: self._tuning.shortlist]
         return plans[list(dict.fromkeys((best, 0, *rest)))[: self._room]]
+
+    def _handicaps(self, plans: Array, priors: Array | None) -> Array:
+        assert priors is not None
+        return self._tuning.trust * (priors.max() - priors[plans[:, 0]])
+
+    def _is_drafting(self, legal: Array) -> bool:
+        terms = self.setup.game.terms
+        if terms is None or legal[terms.accept]:
+            return False
+        return bool(legal[terms.shortcut : terms.stop].any())

@@ -184,6 +184,17 @@ def test_a_budget_in_time_stops_by_the_clock(monkeypatch):
     assert contest.winner() == 5
 
 
+@pytest.mark.parametrize(("handicap", "winner"), [(0.0, 2), (0.15, 1), (0.5, 1)])
+def test_a_plan_must_make_up_its_handicap(handicap, winner):
+    def simulate(plans, first, worlds):
+        return np.array([0.3, 0.4, 0.5, 0.35])[plans, None].repeat(worlds, axis=1)
+
+    contest = race.Race(plans=4, caution=0, handicaps=np.array([0, 0, handicap, 0]))
+    contest.run(simulate, race.Budget(120, np.inf))
+    assert contest.winner() == winner
+    assert contest.values()[2] == pytest.approx(0.5)  # what a hint shows bears no handicap
+
+
 def test_a_budget_in_time_gives_a_legal_move():
     env = next(moments("explosiv"))
     assert load("search:ms=2", "explosiv").act(env.view()) in env.view().legal_actions

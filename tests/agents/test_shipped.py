@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 import mobzoo
 from mobzoo import MobZooError
+from mobzoo.core.negotiation.state import Stage
 from mobzoo_agents import load
 from mobzoo_agents.pretrained import WEIGHTS
 from mobzoo_agents.registry import resolve
@@ -36,6 +38,19 @@ def test_champion_searches_from_the_view_alone(game):
         assert found.visits.sum() <= 12
         searched += (found.visits > 0).sum() > 1
     assert searched
+
+
+def test_in_nostra_city_champion_searches_its_answers_and_the_network_spells_its_offers():
+    champion = load("champion:sims=24", "nostra_city", seed=0)
+    network, stages = load("pretrained:temperature=0", "nostra_city"), set()
+    for env in moments("nostra_city", every=2):
+        found, stage = champion.analyse(env.view().as_views), env._state.talk.stage
+        stages.add(stage)
+        if stage == Stage.ANSWER:
+            assert (found.visits > 0).sum() > 1
+        elif stage == Stage.FLOOR:
+            assert np.flatnonzero(found.visits).tolist() == [network.act(env.view())]
+    assert stages >= {Stage.ANSWER, Stage.FLOOR}
 
 
 def test_champion_takes_other_weights():

@@ -70,7 +70,7 @@ class SearchAgent(Agent):
         self._room = MOST_SIMS if ms else max(self._sims // _SIMS_A_PLAN, min(self._sims, 2))
         self._style = 0 if informed else RANDOM
         self._horizon = outlook.horizon if horizon is None else horizon
-        self._slips = outlook.slips
+        self._slips, self._caution = outlook.slips, _CAUTION
         # A heuristic's move is hard to better, so the tree needs more visits before it tries.
         self._ripe, self._curiosity = (16, 0.5) if informed else (4, 1.0)
 
@@ -93,12 +93,16 @@ class SearchAgent(Agent):
         others = 1 + np.random.default_rng(key).permutation(len(plans) - 1)[: self._room - 1]
         return plans[[0, *others]]
 
+    def _handicaps(self, plans: Array, priors: Array | None) -> Array | None:
+        """The chance of winning that each plan must gain before it counts as better."""
+        return None
+
     def _pass_first(self, plans: Array) -> tuple[Array, float]:
         """A random move deserves no head start, but silence does: or noise would make offers."""
         terms = self.setup.game.terms
         if terms is None or terms.passing not in plans[:, 0]:
             return plans, 0.0
-        return plans[np.argsort(plans[:, 0] != terms.passing, kind="stable")], _CAUTION
+        return plans[np.argsort(plans[:, 0] != terms.passing, kind="stable")], self._caution
 
     def _analyse(self, views: Views, thorough: bool) -> Analysis:
         masks, keys, priors = views.action_mask, self.move_keys(views), self._priors(views)
@@ -142,7 +146,7 @@ class SearchAgent(Agent):
 
         plans = np.full((len(mask) + _MOST_OFFERS, LONGEST_PLAN), END)
         count = kernel(*shared, plans, PROPOSE, np.empty((1, 1)))
-        plans, caution = plans[:count], _CAUTION
+        plans, caution = plans[:count], self._caution
         if self._style == RANDOM:
             plans, caution = self._pass_first(plans)
         plans = self._shortlist(plans, priors, key)
@@ -152,7 +156,7 @@ class SearchAgent(Agent):
             kernel(*shared, plans[rows], first_world, values)
             return values
 
-        race = Race(len(plans), caution)
+        race = Race(len(plans), caution, self._handicaps(plans, priors))
         if thorough or len(plans) > 1:
             race.run(simulate, budget)
         return plans, race

@@ -28,9 +28,10 @@ class Budget(NamedTuple):
 
 
 class Race:
-    def __init__(self, plans: int, caution: float) -> None:
-        """Another plan must beat plan 0 by `caution` standard errors."""
+    def __init__(self, plans: int, caution: float, handicaps: Array | None = None) -> None:
+        """Another plan must beat plan 0 by `caution` standard errors, and by its handicap."""
         self._caution = caution
+        self._handicaps = np.zeros(plans) if handicaps is None else handicaps
         self.worlds = np.zeros(plans, np.int64)
         self._gains, self._squares, self._usual = np.zeros(plans), np.zeros(plans), 0.0
         self._alive = np.arange(plans)
@@ -42,10 +43,11 @@ class Race:
             rivals = self._alive[1:]
             if self.worlds[0] >= _WORLDS_TO_TELL:
                 gain, error = self._measure(rivals)
-                rivals = rivals[gain + _HOPELESS * error > 0]
+                rivals = rivals[gain + _HOPELESS * error > self._handicaps[rivals]]
             if len(rivals) == 0:
                 break
-            best_first = rivals[np.argsort(-self._gains[rivals], kind="stable")]
+            leads = self._gains[rivals] - self._handicaps[rivals] * self.worlds[rivals]
+            best_first = rivals[np.argsort(-leads, kind="stable")]
             kept = best_first if left == 1 else best_first[: 2 ** (left - 2)]
             self._alive = np.concatenate(([0], kept))
 
@@ -80,7 +82,8 @@ class Race:
 
     def winner(self) -> int:
         gain, error = self._measure(self._alive)
-        return int(self._alive[np.argmax(gain - self._caution * error)])
+        leads = gain - self._caution * error - self._handicaps[self._alive]
+        return int(self._alive[np.argmax(leads)])
 
     def values(self) -> Array:
         gain, _ = self._measure(np.arange(len(self.worlds)))
