@@ -235,6 +235,8 @@ def test_a_hint_and_the_rules(page):
         ("player_0 can't play and discards 3", "You can't play and discard 3"),
         ("player_0 passes", "You pass"),
         ("player_1 turns player_0 away", "Bugsy turns you away"),
+        ("player_1 accepts the offer of player_0", "Bugsy accepts your offer"),
+        ("player_1 names a small truck of player_0", "Bugsy names a small truck of yours"),
         ("player_2 takes player_9's place", "Cleo takes player_9's place"),
     ],
 )

@@ -31,6 +31,8 @@ class Names:
         if own:
             sentence = re.sub(r" and (make|discard)s ", r" and \1 ", sentence)
         sentence = re.sub(rf"\b{self._own}'s\b", "your", sentence)
+        sentence = re.sub(rf"\bthe (\w+(?: \w+)?) of {self._own}\b", r"your \1", sentence)
+        sentence = re.sub(rf"\bof {self._own}\b", "of yours", sentence)
         sentence = re.sub(rf"\b{self._own}\b", "you", sentence)
         sentence = _SEAT.sub(self._named, sentence)
         return sentence[:1].upper() + sentence[1:]
