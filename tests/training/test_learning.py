@@ -13,9 +13,10 @@ import mobzoo
 from mobzoo_agents import load
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_training import Settings, evaluate, ppo, train
-from mobzoo_training.matches import Referee, make_plan
+from mobzoo_training.matches import Referee
 from mobzoo_training.rollout import NONE
 from mobzoo_training.schedule import OneAgainstTheRest
+from mobzoo_training.tournaments.plan import make_plan
 
 SMALL = {"width": 24, "context": 48, "games": 128, "rollout": 4096}
 PAGE = Path(__file__).parents[2] / "docs" / "training.md"
