@@ -10,6 +10,7 @@ import pytest
 
 import mobzoo
 from mobzoo import MobZooError
+from mobzoo.core.files import write_whole
 from mobzoo_agents.registry import resolve
 from mobzoo_training import results, tournament
 from mobzoo_training.evaluation import FaultWarning
@@ -278,3 +279,16 @@ def test_the_page_stands_alone_and_names_stay_text_in_it_and_in_the_table(tmp_pa
 def test_a_name_is_never_a_formula_and_never_another_agents():
     assert plan.name_of("=SUM(1)") == "./=SUM(1)"
     assert plan._distinct(["a", "a", "a (2)"]) == ("a", "a (3)", "a (2)")
+
+
+def test_what_a_killed_write_left_behind_is_cleared_and_nothing_else(tmp_path, monkeypatch):
+    tournament("explosiv", PAIR, games=8, out=tmp_path)
+    (tmp_path / ".mine.partial").write_text("kept")
+    before = contents(tmp_path)
+    with monkeypatch.context() as killed:
+        for step in ("replace", "unlink"):
+            killed.setattr(type(tmp_path), step, lambda *_, **__: None)
+        write_whole(tmp_path / results.PROGRESS, b"{")
+    assert len(contents(tmp_path)) == len(before) + 1
+    tournament("explosiv", PAIR, games=8, out=tmp_path)
+    assert contents(tmp_path) == before

@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from mobzoo import MobZooError
-from mobzoo.core.files import write_whole
+from mobzoo.core.files import PARTIAL, write_whole
 
 LOCK = ".lock"
 
@@ -42,6 +42,8 @@ def locked(folder: Path, doing: str) -> Iterator[None]:
     except OSError as error:
         raise MobZooError(f"can't write to {folder}: {error.strerror}") from None
     try:
+        for leftover in folder.glob(PARTIAL):  # of a writer that was killed
+            leftover.unlink()
         yield
     finally:
         lock.release()

@@ -12,8 +12,8 @@ from mobzoo.core.errors import MobZooError, shown
 from mobzoo.core.options import first_fault
 
 LARGEST_JSON = 8_000_000
-PARTIAL = ".*.partial"
-"""The names of what a killed `write_whole` may leave behind."""
+PARTIAL = f".{'[0-9a-f]' * 16}.partial"
+"""A glob for what a killed `write_whole` may leave behind."""
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -24,7 +24,7 @@ def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
         target = Path(os.path.realpath(os.path.expanduser(path)))
     except ValueError:
         raise MobZooError(f"{shown(path)} can't be the name of a file") from None
-    partial = target.parent / PARTIAL.replace("*", secrets.token_hex(8))
+    partial = target.parent / f".{secrets.token_hex(8)}.partial"
     try:
         if target.exists() and not target.is_file():
             raise MobZooError(f"can't write to {path}: it is not a plain file")
