@@ -13,7 +13,7 @@ from mobzoo.games.bootleggers.cards import THUGS, title
 from mobzoo.games.bootleggers.layout import TERMS, THUG, Deal
 from mobzoo.games.bootleggers.state import Ask, State
 from mobzoo.testing.soaking import checked_play
-from mobzoo_app import arguments
+from mobzoo_app.commands import arguments
 from mobzoo_app.display import print_table
 
 AT_ONCE = 500

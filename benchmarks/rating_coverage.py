@@ -11,9 +11,9 @@ from scipy.special import softmax
 
 from mobzoo.core.records import Array
 from mobzoo_app.display import print_table
-from mobzoo_training.matches import seating
-from mobzoo_training.schedule import RoundRobin
+from mobzoo_training.tournaments.matches import seating
 from mobzoo_training.tournaments.ratings import CENTRE, POINTS, rate
+from mobzoo_training.tournaments.schedule import RoundRobin
 
 
 class World(NamedTuple):

@@ -9,7 +9,7 @@ import typer
 
 import mobzoo
 from mobzoo.testing import soak
-from mobzoo_app import arguments
+from mobzoo_app.commands import arguments
 from mobzoo_app.display import print_table
 
 

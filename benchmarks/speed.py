@@ -10,7 +10,7 @@ from benchmarks.page import spread
 from benchmarks.peers import Entrant
 from mobzoo import Setup
 from mobzoo.core.records import Array
-from mobzoo_app.bench import TITLES
+from mobzoo_app.commands.bench import TITLES
 from mobzoo_app.workloads import Census, censuses, decisions_a_second, workloads
 from tools.game_tables import table
 

@@ -7,7 +7,16 @@ from collections.abc import Sequence
 import typer
 
 from mobzoo import MobZooError
-from mobzoo_app import ablation, bench, catalogue, contests, learning, playing, replaying, serving
+from mobzoo_app.commands import (
+    ablation,
+    bench,
+    catalogue,
+    contests,
+    learning,
+    playing,
+    replaying,
+    serving,
+)
 from mobzoo_app.display import printable
 
 MISTAKE, FAILURE = 2, 1

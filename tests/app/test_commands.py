@@ -9,8 +9,8 @@ import pytest
 import mobzoo
 from mobzoo import MobZooError
 from mobzoo_app import display
-from mobzoo_app.arguments import _value, parse_options
 from mobzoo_app.cli import main
+from mobzoo_app.commands.arguments import _value, parse_options
 from mobzoo_training.tournaments import benchmark
 from tests.agents.samples import RUN
 

@@ -16,11 +16,11 @@ from mobzoo import MobZooError, Replay
 from mobzoo.core.negotiation import offers
 from mobzoo_agents import registry
 from mobzoo_agents.random import RandomAgent
-from mobzoo_app import saved_games
 from mobzoo_app.cli import main
-from mobzoo_app.hints import Adviser
-from mobzoo_app.table import Table
-from mobzoo_app.typed_moves import read_move, read_offer, write_offer
+from mobzoo_app.play import saved_games
+from mobzoo_app.play.hints import Adviser
+from mobzoo_app.play.table import Table
+from mobzoo_app.play.typed_moves import read_move, read_offer, write_offer
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "saved-game-format-1.json"
 

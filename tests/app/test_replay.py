@@ -11,10 +11,11 @@ from PIL import Image
 
 import mobzoo
 from mobzoo import Replay
-from mobzoo_app import replaying, saved_games
 from mobzoo_app.cli import main
+from mobzoo_app.commands import replaying
+from mobzoo_app.play import saved_games
+from mobzoo_app.play.table import Table
 from mobzoo_app.replays.scenes import scenes
-from mobzoo_app.table import Table
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "replay-format-1.json"
 

@@ -10,9 +10,9 @@ import mobzoo
 import mobzoo.text
 import mobzoo_agents
 from mobzoo import MobZooError, Replay
-from mobzoo_app import saved_games
 from mobzoo_app.cli import main
-from mobzoo_app.table import Table
+from mobzoo_app.play import saved_games
+from mobzoo_app.play.table import Table
 from mobzoo_app.web.club import Club
 from mobzoo_app.web.scene import Names, scene
 from mobzoo_app.web.server import create_app

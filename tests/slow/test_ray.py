@@ -54,7 +54,7 @@ class Spy(mobzoo_agents.Agent):
     learner = None
 
     def choose(self, views):
-        from mobzoo_training.learner import Learner
+        from mobzoo_training.league.learner import Learner
 
         self.learner = self.learner or next(x for x in gc.get_objects() if type(x) is Learner)
         weights = b"".join(w.numpy().tobytes() for w in self.learner.network.state_dict().values())

@@ -9,10 +9,10 @@ import mobzoo
 import mobzoo_agents
 from mobzoo import MobZooError
 from mobzoo_agents import registry
-from mobzoo_training import evaluate, matches, tournament
-from mobzoo_training.schedule import RoundRobin, deal_of
-from mobzoo_training.standings import interval
-from mobzoo_training.tournaments import benchmark, plan, spreading
+from mobzoo_training import evaluate, tournament
+from mobzoo_training.tournaments import benchmark, matches, plan, spreading
+from mobzoo_training.tournaments.schedule import RoundRobin, deal_of
+from mobzoo_training.tournaments.standings import interval
 from tests.training.own_agents import NAME, FirstMove
 
 

@@ -6,7 +6,7 @@ from mobzoo import MobZooError
 from mobzoo_agents import load
 from mobzoo_agents.random import RandomAgent
 from mobzoo_training import evaluate, tournament
-from mobzoo_training.evaluation import FaultWarning
+from mobzoo_training.tournaments.evaluation import FaultWarning
 from tests.training.own_agents import NAME, FirstMove
 
 SETUP = mobzoo.setup("explosiv")

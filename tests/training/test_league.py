@@ -7,11 +7,12 @@ import mobzoo
 import mobzoo_agents
 from mobzoo import MobZooError
 from mobzoo_agents import checkpoint, load, registry
-from mobzoo_training import Settings, evaluate, exploit, runs, train
-from mobzoo_training.cast import cast_of
-from mobzoo_training.league import LEARNER, League
-from mobzoo_training.settings import settings_from, tuned_for
-from mobzoo_training.shaping import Shaping
+from mobzoo_training import Settings, evaluate, exploit, train
+from mobzoo_training.league.cast import cast_of
+from mobzoo_training.league.opponents import LEARNER, League
+from mobzoo_training.league.settings import settings_from, tuned_for
+from mobzoo_training.league.shaping import Shaping
+from mobzoo_training.runs import folder as runs
 from tests.training.test_learning import SMALL, logged
 from tests.training.test_runs import TINY, same, stored
 
@@ -163,7 +164,7 @@ def test_a_run_that_is_stopped_while_it_starts_can_be_resumed(tmp_path, monkeypa
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("mobzoo_training.loop.Learner", interrupt)
+        patch.setattr("mobzoo_training.league.loop.Learner", interrupt)
         with pytest.raises(KeyboardInterrupt):
             train("explosiv", steps=100, config=TINY, out=tmp_path)
     assert train("explosiv", resume=tmp_path).samples >= 100

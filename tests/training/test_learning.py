@@ -12,11 +12,12 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import mobzoo
 from mobzoo_agents import load
 from mobzoo_agents.heuristic import heuristic_of
-from mobzoo_training import Settings, evaluate, ppo, train
-from mobzoo_training.matches import Referee
-from mobzoo_training.rollout import NONE
-from mobzoo_training.schedule import OneAgainstTheRest
+from mobzoo_training import Settings, evaluate, train
+from mobzoo_training.league import ppo
+from mobzoo_training.league.rollout import NONE
+from mobzoo_training.tournaments.matches import Referee
 from mobzoo_training.tournaments.plan import make_plan
+from mobzoo_training.tournaments.schedule import OneAgainstTheRest
 
 SMALL = {"width": 24, "context": 48, "games": 128, "rollout": 4096}
 PAGE = Path(__file__).parents[2] / "docs" / "training.md"

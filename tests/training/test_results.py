@@ -12,9 +12,9 @@ import mobzoo
 from mobzoo import MobZooError
 from mobzoo.core.files import write_whole
 from mobzoo_agents.registry import resolve
-from mobzoo_training import results, tournament
-from mobzoo_training.evaluation import FaultWarning
-from mobzoo_training.tournaments import plan
+from mobzoo_training import tournament
+from mobzoo_training.tournaments import plan, results
+from mobzoo_training.tournaments.evaluation import FaultWarning
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.replays import tournament_replay
 from tests.agents.samples import CHECKPOINT, RUN, TOURNAMENT
@@ -113,7 +113,7 @@ def test_a_killed_run_is_finished_by_the_same_call(tmp_path, start_python):
     assert len(shown) == 2  # of three batches
 
 
-@pytest.mark.filterwarnings("ignore::mobzoo_training.evaluation.FaultWarning")
+@pytest.mark.filterwarnings("ignore::mobzoo_training.tournaments.evaluation.FaultWarning")
 def test_faults_counters_and_deals_survive_a_stop(tmp_path):
     agents = [f"{NAME}:Chatty", f"{NAME}:Fussy", "heuristic", "random"]
     request = {"game": "nostra_city", "agents": agents, "games": 16, "deals": True}

@@ -4,10 +4,10 @@ import pytest
 import mobzoo
 from mobzoo_agents.network import Network
 from mobzoo_training import Settings
-from mobzoo_training.league import LEARNER
-from mobzoo_training.rollout import NONE, Rollout
-from mobzoo_training.selfplay import SelfPlay
-from mobzoo_training.stopwatch import Stopwatch
+from mobzoo_training.league.opponents import LEARNER
+from mobzoo_training.league.rollout import NONE, Rollout
+from mobzoo_training.league.selfplay import SelfPlay
+from mobzoo_training.runs.stopwatch import Stopwatch
 
 
 def turn(rollout, seat, value, reward, done=False):

@@ -12,8 +12,9 @@ import torch
 import mobzoo
 from mobzoo import MobZooError
 from mobzoo_agents import checkpoint, load
-from mobzoo_training import runs, train
-from mobzoo_training.learner import Learner
+from mobzoo_training import train
+from mobzoo_training.league.learner import Learner
+from mobzoo_training.runs import folder as runs
 from tests.agents.samples import RUN
 
 TINY = {"width": 4, "context": 4, "games": 16, "rollout": 256, "snapshot_every": 2}

@@ -2,21 +2,21 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mobzoo_training.ablation import Ablation, ablate
+from mobzoo_training.adapters.gym import gym_env
+from mobzoo_training.adapters.gym import register_games as _register_games
 from mobzoo_training.deals import Measure
-from mobzoo_training.evaluation import FaultWarning, evaluate, tournament
 from mobzoo_training.exploitation import Exploit, exploit
-from mobzoo_training.gym_adapter import gym_env
-from mobzoo_training.gym_adapter import register_games as _register_games
-from mobzoo_training.settings import Settings
-from mobzoo_training.standings import Standing
+from mobzoo_training.league.settings import Settings
+from mobzoo_training.tournaments.ablation import Ablation, ablate
 from mobzoo_training.tournaments.benchmark import benchmark
+from mobzoo_training.tournaments.evaluation import FaultWarning, evaluate, tournament
 from mobzoo_training.tournaments.replays import tournament_replay
 from mobzoo_training.tournaments.report import Report
+from mobzoo_training.tournaments.standings import Standing
 from mobzoo_training.training import Summary, train
 
 if TYPE_CHECKING:
-    from mobzoo_training.sb3_adapter import sb3_vec_env
+    from mobzoo_training.adapters.vec_env import sb3_vec_env
 
 __all__ = [
     "Ablation",
@@ -44,6 +44,6 @@ _register_games()
 def __getattr__(name: str) -> Any:
     if name != "sb3_vec_env":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from mobzoo_training.sb3_adapter import sb3_vec_env  # loads torch
+    from mobzoo_training.adapters.vec_env import sb3_vec_env  # loads torch
 
     return sb3_vec_env

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 import mobzoo_agents
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import unknown
-from mobzoo_training import runs
-from mobzoo_training.cast import cast_of, yardstick_of
 from mobzoo_training.folders import write_json
-from mobzoo_training.planning import planned
-from mobzoo_training.runs import Plan
-from mobzoo_training.settings import Config, Settings
+from mobzoo_training.league.cast import cast_of, yardstick_of
+from mobzoo_training.league.settings import Config, Settings
+from mobzoo_training.runs import folder as runs
+from mobzoo_training.runs.folder import Plan
+from mobzoo_training.runs.planning import planned
 
 if TYPE_CHECKING:
-    from mobzoo_training.learner import Counters
+    from mobzoo_training.league.learner import Counters
 
 ALGORITHMS = ("ppo", "sb3")
 
@@ -92,7 +92,7 @@ def train(
     if algo == "sb3":
         if start is not None or ray is not None:
             raise MobZooError("sb3 trains from nothing and on one machine; leave out start and ray")
-        from mobzoo_training import sb3_training
+        from mobzoo_training.sb3 import training as sb3_training
 
         return sb3_training.train(
             game,
@@ -116,7 +116,8 @@ def train(
         cast_of(table, plan.settings, plan.seed)
     mobzoo_agents.load(yardstick_of(setup, plan.settings), setup)
 
-    from mobzoo_training import cluster, loop  # loads torch
+    from mobzoo_training import cluster
+    from mobzoo_training.league import loop  # loads torch
 
     where = loop.usable_device(device if ray is None else "cpu")
     with ExitStack() as held:

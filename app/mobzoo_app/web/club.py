@@ -14,9 +14,9 @@ from filelock import FileLock, Timeout
 from mobzoo import MobZooError, Setup, View
 from mobzoo.core.errors import checked_seed, shown
 from mobzoo_agents.registry import resolve
-from mobzoo_app import saved_games
-from mobzoo_app.hints import Adviser, Hint
-from mobzoo_app.table import Table
+from mobzoo_app.play import saved_games
+from mobzoo_app.play.hints import Adviser, Hint
+from mobzoo_app.play.table import Table
 
 _ID = re.compile(r"[0-9a-f]{12}")
 _KEPT_IN_MEMORY = 8

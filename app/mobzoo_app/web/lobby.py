@@ -10,7 +10,7 @@ from mobzoo.core.errors import unknown
 from mobzoo.core.game import MOST_PLAYERS
 from mobzoo.core.options import Options
 from mobzoo.core.setup import USUAL_PLAYERS
-from mobzoo_app import saved_games
+from mobzoo_app.play import saved_games
 from mobzoo_app.web.club import Club
 
 _NICKNAMES = ("Ace", "Bugsy", "Cleo", "Dutch", "Echo", "Flo")

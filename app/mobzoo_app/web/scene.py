@@ -8,7 +8,7 @@ from mobzoo.core.drawing import SEAT_COLOURS
 from mobzoo.core.negotiation import offers
 from mobzoo.core.negotiation.events import TalkEvent
 from mobzoo.core.state import player_name
-from mobzoo_app.table import Table
+from mobzoo_app.play.table import Table
 from mobzoo_app.web.lobby import nickname, title
 
 Data = dict[str, Any]

@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 
 from mobzoo import MobZooError
-from mobzoo_app.table import Table
+from mobzoo_app.play.table import Table
 from mobzoo_app.web import lobby, scene
 from mobzoo_app.web.club import Club, NoSuchGame
 from mobzoo_app.web.guard import guard

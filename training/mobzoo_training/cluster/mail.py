@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from mobzoo.core.files import write_whole
-from mobzoo_training import runs
+from mobzoo_training.runs import folder as runs
 
 if TYPE_CHECKING:
-    from mobzoo_training.learner import Counters
+    from mobzoo_training.league.learner import Counters
 
 
 class Part(NamedTuple):

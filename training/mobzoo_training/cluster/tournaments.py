@@ -8,10 +8,10 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 from mobzoo import MobZooError
-from mobzoo_training import matches
 from mobzoo_training.cluster.connection import connected, cpus, last_line
 from mobzoo_training.cluster.luggage import Luggage, Unpacked
-from mobzoo_training.matches import Played
+from mobzoo_training.tournaments import matches
+from mobzoo_training.tournaments.matches import Played
 from mobzoo_training.tournaments.plan import Plan
 
 RETRIES = 3

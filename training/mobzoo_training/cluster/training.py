@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import whole_number
 from mobzoo_agents.checkpoint import AGENT_FILE
-from mobzoo_training import runs
 from mobzoo_training.cluster.connection import connected, cpus, last_line
 from mobzoo_training.cluster.luggage import Luggage
 from mobzoo_training.cluster.mail import Mailbox, deliver
-from mobzoo_training.runs import Plan
+from mobzoo_training.runs import folder as runs
+from mobzoo_training.runs.folder import Plan
 
 if TYPE_CHECKING:
-    from mobzoo_training.learner import Counters
+    from mobzoo_training.league.learner import Counters
 
 MOST_WORKERS = 4096
 _SECONDS_BETWEEN_CALLS = 0.25

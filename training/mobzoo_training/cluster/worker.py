@@ -11,13 +11,13 @@ from torch import Tensor
 
 import mobzoo
 from mobzoo import MobZooError
-from mobzoo_training import loop
 from mobzoo_training.cluster.luggage import Luggage, Unpacked
 from mobzoo_training.cluster.mail import Letter, Outbox
 from mobzoo_training.cluster.training import renamed
-from mobzoo_training.learner import Counters
-from mobzoo_training.runs import Plan
-from mobzoo_training.team import Team
+from mobzoo_training.league import loop
+from mobzoo_training.league.learner import Counters
+from mobzoo_training.league.team import Team
+from mobzoo_training.runs.folder import Plan
 
 
 class Orders(NamedTuple):

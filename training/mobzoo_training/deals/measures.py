@@ -11,7 +11,7 @@ from mobzoo import Setup
 from mobzoo.core.records import Array
 from mobzoo_training.deals.counts import Unit
 from mobzoo_training.deals.reading import measured
-from mobzoo_training.standings import interval
+from mobzoo_training.tournaments.standings import interval
 
 
 @dataclass(frozen=True)

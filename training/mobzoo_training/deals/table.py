@@ -16,7 +16,7 @@ from mobzoo_training.deals.offers import UNANSWERED, terms_of
 from mobzoo_training.deals.reading import Dealings
 
 if TYPE_CHECKING:
-    from mobzoo_training.matches import Played
+    from mobzoo_training.tournaments.matches import Played
 
 CSV_HEADER = (
     b"game,sit_down,offer,counter,author,answer,giver,giver_agent,receiver,receiver_agent,"

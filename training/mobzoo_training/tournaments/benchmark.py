@@ -14,9 +14,9 @@ import mobzoo
 from mobzoo import MobZooError
 from mobzoo.core.errors import shown, unknown
 from mobzoo_agents.registry import resolve
-from mobzoo_training.evaluation import Progress, one_against, play_out, warn_of_faults
-from mobzoo_training.standings import Standing
+from mobzoo_training.tournaments.evaluation import Progress, one_against, play_out, warn_of_faults
 from mobzoo_training.tournaments.spreading import check_workers
+from mobzoo_training.tournaments.standings import Standing
 
 SUITE, PLAYERS, SEED = "mobzoo-v0", 4, 19_200_117
 YARDSTICK = "heuristic-v0"

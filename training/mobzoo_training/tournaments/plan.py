@@ -17,8 +17,8 @@ from mobzoo_agents import Agent
 from mobzoo_agents.heuristic import HeuristicAgent
 from mobzoo_agents.random import RandomAgent
 from mobzoo_agents.registry import resolve
-from mobzoo_training.schedule import Schedule, Use
 from mobzoo_training.tournaments.fingerprints import fingerprint
+from mobzoo_training.tournaments.schedule import Schedule, Use
 
 FORMAT = 1
 MOST_GAMES = 10**9

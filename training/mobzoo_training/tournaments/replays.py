@@ -10,11 +10,10 @@ import mobzoo
 from mobzoo import MobZooError, Replay, Setup
 from mobzoo.core.errors import whole_number
 from mobzoo_agents.registry import resolve
-from mobzoo_training import results
-from mobzoo_training.matches import Moves, Referee
-from mobzoo_training.schedule import RoundRobin
-from mobzoo_training.tournaments import rows
+from mobzoo_training.tournaments import results, rows
+from mobzoo_training.tournaments.matches import Moves, Referee
 from mobzoo_training.tournaments.plan import make_plan, without_count
+from mobzoo_training.tournaments.schedule import RoundRobin
 
 _ADVICE = "a tournament that is run with --replays stores every move"
 

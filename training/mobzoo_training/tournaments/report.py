@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from mobzoo.core.records import Array
-from mobzoo_training.matches import Played
-from mobzoo_training.standings import Standing, Tallies, interval
+from mobzoo_training.tournaments.matches import Played
 from mobzoo_training.tournaments.plan import Plan
+from mobzoo_training.tournaments.standings import Standing, Tallies, interval
 
 if TYPE_CHECKING:
     from mobzoo_training.deals import Measure

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mobzoo_training.matches import Moves, Played, seating
+from mobzoo_training.tournaments.matches import Moves, Played, seating
 from mobzoo_training.tournaments.plan import Plan
 
 _FAULTS = ("errors", "illegal_moves", "timeouts")

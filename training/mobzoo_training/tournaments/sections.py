@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from mobzoo_training.standings import Standing
 from mobzoo_training.tournaments.report import Report
+from mobzoo_training.tournaments.standings import Standing
 
 if TYPE_CHECKING:
     from mobzoo_training.tournaments.meetings import Meeting

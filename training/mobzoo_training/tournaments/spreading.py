@@ -10,8 +10,8 @@ from typing import Any
 from mobzoo import MobZooError
 from mobzoo.core.batch import cores
 from mobzoo.core.errors import whole_number
-from mobzoo_training.matches import Played, Referee
 from mobzoo_training.tournaments.child import Child
+from mobzoo_training.tournaments.matches import Played, Referee
 from mobzoo_training.tournaments.plan import Plan
 
 MOST_JOBS = 1024

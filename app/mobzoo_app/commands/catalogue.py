@@ -1,0 +1,38 @@
+"""`mobzoo games` and `mobzoo components`."""
+
+import sys
+
+import mobzoo
+from mobzoo_app.commands import arguments
+from mobzoo_app.display import print_json, print_table
+
+
+def games(json: arguments.Json = False) -> None:
+    """List the games."""
+    known = [mobzoo.get_game(name) for name in mobzoo.list_games()]
+    if json:
+        print_json(
+            [
+                {
+                    "name": game.name,
+                    "version": game.version,
+                    "players": list(game.players),
+                    "actions": game.actions.size,
+                    "observation_size": game.observation_size,
+                    "options": ["components", *game.options.model_fields],
+                    "summary": game.summary,
+                }
+                for game in known
+            ]
+        )
+        return
+    rows = [
+        (game.name, f"v{game.version}", f"{game.players[0]}-{game.players[-1]}", game.summary)
+        for game in known
+    ]
+    print_table(("game", "version", "players", "about"), rows, {"game", "about"})
+
+
+def components(game: arguments.Game) -> None:
+    """Print a game's component file, to edit and pass as --option components=FILE."""
+    sys.stdout.buffer.write(mobzoo.get_game(game).default_components.read_bytes())

@@ -1,0 +1,1 @@
+"""One seat of a game, for other libraries' learners."""

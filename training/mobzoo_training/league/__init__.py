@@ -1,0 +1,1 @@
+"""League training: PPO against itself, its earlier selves and fixed opponents."""

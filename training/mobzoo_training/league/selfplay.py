@@ -1,0 +1,180 @@
+"""The tables at which the learner plays itself and its league."""
+
+import numpy as np
+
+import mobzoo
+from mobzoo import Batch, MobZooError, Setup, Step
+from mobzoo.core.compiler import kernel
+from mobzoo.core.errors import shown
+from mobzoo.core.masks import count_legal, nth_legal
+from mobzoo.core.records import Array
+from mobzoo.core.view import header
+from mobzoo_agents import Agent
+from mobzoo_agents.network import Network
+from mobzoo_agents.sampling import sample
+from mobzoo_agents.trained import predict
+from mobzoo_training.league.cast import cast_of
+from mobzoo_training.league.opponents import FORCED, LEARNER, League
+from mobzoo_training.league.rollout import NONE, Rollout
+from mobzoo_training.league.settings import Settings
+from mobzoo_training.league.shaping import Shaping
+from mobzoo_training.league.tryouts import Tryouts
+from mobzoo_training.runs.stopwatch import Stopwatch
+
+_ANY_KEY = 2**63
+
+
+class SelfPlay:
+    def __init__(
+        self,
+        setup: Setup,
+        settings: Settings,
+        snapshots: list[Network],
+        dice: np.random.Generator,
+        in_network: Stopwatch,
+    ) -> None:
+        self._settings, self._dice, self._in_network = settings, dice, in_network
+        game, games, players = setup.game, settings.games, setup.players
+        batch_seed, agents_seed = dice.integers(_ANY_KEY, size=2).tolist()
+        cast = cast_of(setup, settings, agents_seed)
+        self._teacher, self.has_teacher = cast.teacher, cast.teacher is not None
+        self.league = League(cast.opponents, snapshots, settings)
+        self._events = any(agent.wants_events for agent in (*cast.opponents, cast.teacher) if agent)
+        self._batch = mobzoo.batch(
+            setup, games, seed=batch_seed, reuse_buffers=True, events=self._events
+        )
+        # A game taken up in the middle would lack its earlier events.
+        self._step = self._batch.reset() if self._events else _staggered(self._batch, dice)
+        self._shaping = Shaping(self._batch) if settings.shaping else None
+        self._tryouts = Tryouts(setup, dice) if settings.tryouts else None
+        self._roles = self.league.draw(dice, games, players)
+        # The samples, an open decision for each seat, and the step that goes over.
+        capacity = settings.rollout + games * (players + 1)
+        sizes = (game.observation_size, game.actions.size, settings.tryouts)
+        self.rollout = Rollout(capacity, games, players, *sizes)
+
+    @property
+    def observations(self) -> Array:
+        return self._step.observation
+
+    def gather(
+        self, learner: Network, samples: int, advised: bool, trying: bool = False
+    ) -> dict[str, float]:
+        """Play until the rollout has `samples` to learn from. Returns figures on finished games."""
+        self.rollout.carry_over()
+        roles, shares, scores = [], [], []
+        while self.rollout.closed < samples:
+            step = self._step = self._batch.step(self._moves(learner, advised, trying))
+            if len(ended := np.flatnonzero(step.done)):
+                roles.append(self._roles[ended])
+                shares.append(step.win_share[ended])
+                scores.append(step.final_scores[ended])
+                step.reward[ended] += self._lead_bonus(scores[-1])
+                self._roles[ended] = self.league.draw(self._dice, *roles[-1].shape)
+            self.rollout.pay(
+                self._shaping.reward(step) if self._shaping else step.reward, step.done
+            )
+        if not roles:
+            return {"games/finished": 0}
+        role, share, score = (np.concatenate(parts) for parts in (roles, shares, scores))
+        self.league.record(role, share)
+        figures = {
+            "games/finished": len(role),
+            "games/learner_score": float(score[role == LEARNER].mean()),
+        }
+        snapshot = role >= len(self.league.agents)
+        groups = {"learner": role == LEARNER, "opponent": (role >= 0) & ~snapshot}
+        for name, seats in (groups | {"snapshot": snapshot}).items():
+            if seats.any():
+                figures[f"games/{name}_win_share"] = float(share[seats].mean())
+        return figures
+
+    def _lead_bonus(self, scores: Array) -> Array:
+        players, scale = self._batch.players, self._batch.setup.game.score_scale
+        lead = (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
+        return self._settings.lead_bonus * lead / scale
+
+    def _moves(self, learner: Network, advised: bool, trying: bool) -> Array:
+        step, games, league = self._step, self._batch.games, self.league
+        to_act, actions = np.empty(games, np.int64), np.empty(games, np.int64)
+        _who_acts(step.action_mask, step.seat, self._roles, to_act, actions)
+        keys = self._dice.integers(_ANY_KEY, size=games)
+
+        for member, agent in enumerate(league.agents):
+            if len(rows := np.flatnonzero(to_act == member)):
+                actions[rows] = self._ask(agent, rows, "an opponent")
+        for member, snapshot in enumerate(league.snapshots, len(league.agents)):
+            if len(rows := np.flatnonzero(to_act == member)):
+                seen, masks = step.observation.take(rows, 0), step.action_mask.take(rows, 0)
+                with self._in_network:
+                    logits, _ = predict(snapshot, seen, masks)
+                actions[rows], _ = sample(logits, masks, keys[rows])
+
+        if len(rows := np.flatnonzero(to_act == LEARNER)):
+            new = self.rollout.upcoming(len(rows))
+            # In its default mode, `take` copies everything twice.
+            step.observation.take(rows, 0, new.observation, mode="clip")
+            step.action_mask.take(rows, 0, new.mask, mode="clip")
+            with self._in_network:
+                logits, new.value[:] = predict(learner, new.observation, new.mask)
+            teacher = self._teacher if advised else None
+            new.advice[:] = NONE if teacher is None else self._ask(teacher, rows, "the teacher")
+            new.action[:], new.log_prob[:] = sample(logits, new.mask, keys[rows])
+            new.tried[:], new.chances[:] = NONE, 0
+            if self._tryouts and trying:
+                new.tried[:] = self._tryouts.pick(logits, new.mask, self._settings.tryouts)
+                records = self._batch._records.take(rows, 0)
+                new.chances[:] = self._tryouts.chances(records, new.mask, new.tried)
+            actions[rows] = new.action
+            self.rollout.add(rows, step.seat[rows])
+        return actions
+
+    def _ask(self, agent: Agent, rows: Array, role: str) -> Array:
+        views = self._batch.views(rows, events=agent.wants_events)
+        masks = views.action_mask = self._step.action_mask.take(rows, 0)
+        actions = np.asarray(agent.choose(views))
+        agent.said.clear()  # a network reads no messages
+        whole = actions.shape == rows.shape and actions.dtype.kind in "iu"
+        if not (whole and _all_legal(masks, actions.astype(np.int64, copy=False))):
+            raise MobZooError(f"{role} must give one legal action a view, not {shown(actions)}")
+        return actions
+
+
+@kernel
+def _all_legal(masks: Array, actions: Array) -> bool:
+    for row in range(len(actions)):
+        if not (0 <= actions[row] < masks.shape[1] and masks[row, actions[row]]):
+            return False
+    return True
+
+
+@kernel
+def _who_acts(masks: Array, seats: Array, roles: Array, to_act: Array, actions: Array) -> None:
+    for game in range(len(seats)):
+        if count_legal(masks[game]) <= 1:
+            to_act[game], actions[game] = FORCED, nth_legal(masks[game], 0)
+        else:
+            to_act[game], actions[game] = roles[game, seats[game]], NONE
+
+
+def _staggered(batch: Batch, dice: np.random.Generator) -> Step:
+    """Start each game at a random moment of a randomly played one.
+
+    A long game spans many rollouts. Started together, all games would be at one stage in each
+    rollout, and the network would forget the opening while it learnt the end.
+    """
+    step = batch.reset()
+    kept, playing, moments = batch._records.copy(), np.ones(batch.games, bool), 1
+    # The longest few games aren't worth waiting for.
+    while playing.mean() > 0.1:
+        step = batch.step(batch.random_actions())
+        playing &= ~step.done
+        moments += 1
+        keep = playing & (dice.random(batch.games) < 1 / moments)
+        kept[keep] = batch._records[keep]
+    batch._records[:] = kept
+    batch.setup.game.kernels.legal(batch._records, batch._masks)
+    step.action_mask[:] = batch._masks
+    step.seat[:] = header(kept, "seat")
+    step.observation[:] = batch.observe(step.seat)
+    return step

@@ -1,0 +1,48 @@
+"""The settings and plan of a run with `--algo sb3`."""
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from mobzoo_agents.checkpoint import WIDEST
+from mobzoo_training.runs.folder import Plan
+
+
+class Sb3Settings(BaseModel):
+    """A setting with a `final_` twin moves to it in a straight line as the budget is spent."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    width: int = Field(128, ge=1, le=WIDEST)
+    layers: int = Field(2, ge=1, le=16)
+
+    games: int = Field(512, ge=1, le=2**20)
+    rollout: int = Field(16384, ge=2, le=2**26)
+    minibatch: int = Field(1024, ge=2, le=2**20)
+    epochs: int = Field(2, ge=1, le=100)
+
+    learning_rate: float = Field(2e-3, ge=0, le=1)
+    final_learning_rate: float = Field(1e-4, ge=0, le=1)
+    entropy: float = Field(0.02, ge=0, le=10)
+    final_entropy: float = Field(0.0, ge=0, le=10)
+    clip: float = Field(0.2, ge=0, le=10)
+    discount: float = Field(1.0, ge=0, le=1)
+    gae_lambda: float = Field(0.9, ge=0, le=1)
+
+    snapshots: int = Field(8, ge=1, le=100)
+    snapshot_every: int = Field(5, ge=1, le=10**9)
+
+    play_temperature: float = Field(0.25, ge=0, le=100)
+    checkpoint_seconds: float = Field(15.0, ge=0, le=10**9)
+    threads: int = Field(1, ge=1, le=1024)
+
+    @model_validator(mode="after")
+    def _rollout_divides(self) -> Self:
+        if self.rollout % self.games or self.rollout % self.minibatch:
+            raise ValueError("rollout must be a multiple of games and of minibatch")
+        return self
+
+
+class Sb3Plan(Plan):
+    algo: str = "sb3"
+    settings: Sb3Settings  # type: ignore[assignment]

@@ -1,0 +1,154 @@
+"""`evaluate` and `tournament`: how often agents win, and how sure that is."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, nullcontext
+from typing import Any
+
+import mobzoo
+from mobzoo import MobZooError, Setup
+from mobzoo.core.errors import checked_seed
+from mobzoo_training.tournaments.matches import Played
+from mobzoo_training.tournaments.plan import MOST_GAMES as MOST_GAMES
+from mobzoo_training.tournaments.plan import Entrant as Entrant
+from mobzoo_training.tournaments.plan import Plan, make_plan, name_of
+from mobzoo_training.tournaments.report import Report, Scorer
+from mobzoo_training.tournaments.results import opened
+from mobzoo_training.tournaments.schedule import OneAgainstTheRest, RoundRobin
+from mobzoo_training.tournaments.spreading import check_workers, play_all
+from mobzoo_training.tournaments.standings import Standing, Tallies
+
+USUAL_GAMES = 2000
+MOST_ENTRANTS = 1000
+
+Progress = Callable[[float], None]
+"""Told the share of the work that is done, from 0 to 1."""
+
+
+class FaultWarning(UserWarning):
+    """Random moves were played for an agent, so its figures aren't wholly its own."""
+
+
+def evaluate(
+    game: str | Setup,
+    agent: Entrant,
+    against: Entrant,
+    *,
+    games: int = USUAL_GAMES,
+    players: int | None = None,
+    seed: int = 0,
+    move_timeout: float | None = None,
+    jobs: int | None = None,
+    ray: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Standing:
+    """One seat of `agent` at a table of `against`. `games` is rounded up to whole deals."""
+    setup = mobzoo.setup(game, players, **options)
+    plan = one_against(setup, agent, against, games, seed, move_timeout)
+    standings = play_out(plan, jobs, ray, progress)
+    warn_of_faults(standings)
+    return standings[0]
+
+
+def tournament(
+    game: str | Setup,
+    agents: Sequence[Entrant],
+    *,
+    games: int = USUAL_GAMES,
+    players: int | None = None,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    deals: bool = False,
+    replays: bool = False,
+    move_timeout: float | None = None,
+    jobs: int | None = None,
+    ray: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Report:
+    """The agents ranked by rating. `games` is rounded up until all have played equally many.
+
+    With `out`, games are stored as they end, and the same call finishes an interrupted run.
+    """
+    setup = mobzoo.setup(game, players, **options)
+    if isinstance(agents, str) or not 2 <= len(agents) <= MOST_ENTRANTS:
+        raise MobZooError(f"a tournament needs a list of 2 to {MOST_ENTRANTS} agents")
+    if replays and out is None:
+        raise MobZooError("replays are stored with the results, so give a folder as out")
+    if deals:
+        check_deals(setup)
+    plan = make_plan(
+        setup,
+        sorted(agents, key=name_of),  # so that the order in which they were listed changes nothing
+        RoundRobin(len(agents), setup.players, checked_seed(seed)),
+        games=games,
+        seed=seed,
+        move_timeout=move_timeout,
+        deals=deals,
+        replays=replays,
+    )
+    check_workers(plan, jobs, ray)
+    scorer = Scorer(plan)
+    with nullcontext() if out is None else opened(out, plan) as results:
+        for played, deal_counts in results.earlier() if results else ():
+            scorer.add(played, deal_counts)
+        with closing(play_all(plan, jobs, ray, results.tables if results else 0)) as batches:
+            for played in _announced(batches, plan, progress):
+                if results:
+                    results.add(played)
+                scorer.add(played, None if played.dealings is None else played.dealings.counts)
+        report = scorer.report()
+        if results:
+            results.finish(report)
+    warn_of_faults(report)
+    return report
+
+
+def one_against(
+    setup: Setup,
+    agent: Entrant,
+    against: Entrant,
+    games: int,
+    seed: int,
+    move_timeout: float | None = None,
+) -> Plan:
+    schedule = OneAgainstTheRest(setup.players)
+    return make_plan(
+        setup, [agent, against], schedule, games=games, seed=seed, move_timeout=move_timeout
+    )
+
+
+def play_out(
+    plan: Plan, jobs: int | None, ray: str | None, progress: Progress | None
+) -> list[Standing]:
+    """The entrants' standings, unrated and in the plan's order."""
+    tallies = Tallies(plan)
+    with closing(play_all(plan, jobs, ray)) as batches:
+        for played in _announced(batches, plan, progress):
+            tallies.add(played)
+    return tallies.standings()
+
+
+def warn_of_faults(standings: Sequence[Standing]) -> None:
+    for one in standings:
+        if count := one.errors + one.illegal_moves + one.timeouts:
+            message = f"{one.agent!r} had {count:,} moves replaced; first in {one.first_fault!r}"
+            warnings.warn(message, FaultWarning, stacklevel=3)
+
+
+def _announced(
+    batches: Iterator[Played], plan: Plan, progress: Progress | None
+) -> Iterator[Played]:
+    for played in batches:
+        yield played
+        if progress is not None:
+            progress((int(played.table[-1]) + 1) / plan.tables)
+
+
+def check_deals(setup: Setup) -> None:
+    from mobzoo_training.deals import has_deals
+
+    if not has_deals(setup):
+        raise MobZooError(f"{setup.game.id} has no deals to log")
