@@ -22,11 +22,11 @@ AT_ONCE = 500
 def usage(games: int, players: int | None = None, seed: int = 0) -> dict[str, int]:
     """How often each thug card was played, and each kind of term stood in an accepted offer."""
     batch = mobzoo.batch("bootleggers", min(games, AT_ONCE), players, seed=seed, auto_reset=False)
-    states = batch._records.view(State.dtype)[:, 0]
     played, agreed = np.zeros(THUGS, np.int64), np.zeros(len(Deal), np.int64)
     for start in range(0, games, batch.games):
         wanted = np.arange(batch.games) < games - start
         for step, actions in checked_play(batch, batch.reset()):
+            states = batch.positions().records.view(State.dtype)[:, 0]
             playing, cards = wanted & ~step.done, actions - THUG
             # In a sit-down the same actions only name a card.
             plays = playing & (cards >= 0) & (cards < THUGS) & (states["ask"] != Ask.TALK)

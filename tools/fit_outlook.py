@@ -50,16 +50,16 @@ def positions(name, games, module):
         actions[sober] = agent.act_batch(batch.views(sober))
         seats, before, step = step.seat, ticks.copy(), batch.step(actions)
         if tick:
-            tick(batch._records, ticks)
+            tick(batch.positions().records, ticks)
         stops = ticks != before if tick else (step.seat != seats) & (dice.random(games) < KEPT)
         rows.append(np.flatnonzero(stops & ~step.done))
-        records.append(batch._records[rows[-1]])
+        records.append(batch.positions().records[rows[-1]])
     rows, records = np.concatenate(rows), np.concatenate(records)
     features = np.zeros((len(rows), batch.players, module.FEATURES))
     left, scores = np.zeros(len(rows)), np.zeros((len(rows), batch.players))
     describe(records, features.reshape(len(rows), -1), left, scores)
     if guilt:
-        fit_guilt(module, State, records, batch._records[rows])
+        fit_guilt(module, State, records, batch.positions().records[rows])
     return features, left, scores, step.final_scores[rows]
 
 

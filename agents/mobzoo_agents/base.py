@@ -35,22 +35,32 @@ class Agent(ABC):
         self.reset(seed)
 
     def reset(self, seed: int | None = None) -> None:
-        """Start the agent's own dice again, from `seed` or afresh."""
+        """Start the agent's own random numbers again, from `seed` or afresh."""
         self._key = fork(seed_or_fresh(seed), Stream.AGENT)
         self._single_moves = 0
 
     def act(self, view: View) -> int:
-        # A lone view can't say which game it is from, so each call gets dice of its own.
+        self._check(view.as_views)
+        # Each call gets random numbers of its own, even when a position comes up again.
         self._single_moves += 1
-        views = view.as_views
-        ids = np.array([-self._single_moves])
-        alone = Views(views.setup, views.records, views.seat, ids, views.pasts)
+        alone = view.as_views.select(np.arange(1))
+        alone.streams = np.array([-self._single_moves])
         return int(self.act_batch(alone)[0])
 
     def act_batch(self, views: Views) -> Array:
-        """One legal action a view, as int64. A row's move doesn't depend on the other rows."""
-        self._check(views)
-        return self.choose(views)
+        """One legal action a view, as int64, or 0 where the game is over.
+
+        A row's move doesn't depend on the other rows.
+        """
+        over = header(views.records, "over")
+        if not over.any():
+            self._check(views)
+            return self.choose(views)
+        actions, playing = np.zeros(len(views), np.int64), views.select(over == 0)
+        self._check(playing)
+        if len(playing):
+            actions[over == 0] = self.choose(playing)
+        return actions
 
     def _check(self, views: Views) -> None:
         if views.setup.game is not self.setup.game:
@@ -64,7 +74,7 @@ class Agent(ABC):
         """What a subclass writes: `act_batch`, on views that have been checked."""
 
     def move_keys(self, views: Views) -> Array:
-        """A key for each view's dice, fixed by the agent's seed, the game's id and the move."""
+        """A key for each view's random numbers, from the agent's seed, the game and the move."""
         keys = np.empty(len(views), np.int64)
-        _move_keys(self._key, views.ids, views.decisions.astype(np.int64), keys)
+        _move_keys(self._key, views.streams, views.decisions.astype(np.int64), keys)
         return keys

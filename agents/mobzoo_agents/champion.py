@@ -46,7 +46,8 @@ class ChampionAgent(SearchAgent):
         ms: Milliseconds | None = None,
         threads: Threads | None = None,
     ) -> None:
-        tuning = _TUNED.get(setup.game.id) or _Tuning(_MORE_SIMS * outlook_of(setup.game).sims)
+        usual = _Tuning(_MORE_SIMS * outlook_of(setup.game, self.version).sims)
+        tuning = _TUNED.get(setup.game.id, usual)
         if sims is None and ms is None:
             sims = tuning.sims
         super().__init__(setup, seed, sims, ms, horizon=tuning.horizon, threads=threads)

@@ -28,6 +28,8 @@ class Heuristic:
     """`choose` gets an index into these. The first is the default."""
     outlook: Outlook | str | None = None
     """How `search` judges an unfinished game, or its "module:attribute". By default, by score."""
+    version: int = 0
+    """The N of `heuristic-vN` that plays by it."""
 
     @cached_property
     def kernel(self) -> Callable[[Array, Array, int, Array, Array], None]:
@@ -40,27 +42,45 @@ class Heuristic:
         return kernel(heuristic, f"the heuristic of {self.game}")
 
 
-_heuristics: dict[str, Heuristic | str] = dict(BUILT_IN)
+_heuristics: dict[tuple[str, int], Heuristic | str] = dict(BUILT_IN)
 
 
 def add_heuristic(heuristic: Heuristic) -> None:
     game = get_game(heuristic.game).id
-    if game in _heuristics:
+    if (game, heuristic.version) in _heuristics:
         raise MobZooError(f"{game} already has a heuristic")
-    _heuristics[game] = heuristic
+    _heuristics[game, heuristic.version] = heuristic
 
 
-def heuristic_of(game: Game) -> Heuristic | None:
-    found = _heuristics.get(game.id)
+def heuristic_versions(game: Game) -> list[int]:
+    return sorted(version for name, version in _heuristics if name == game.id)
+
+
+def heuristic_of(game: Game, version: int | None = None) -> Heuristic | None:
+    """The game's newest heuristic, or its newest up to `version`."""
+    known = [one for one in heuristic_versions(game) if version is None or one <= version]
+    found = _heuristics[game.id, known[-1]] if known else None
     return resolve_name(found) if isinstance(found, str) else found
 
 
 class HeuristicAgent(Agent):
+    version = 0
+    games_at_once = 1024
+
+    @classmethod
+    def plays(cls, game: Game) -> bool:
+        return cls.version in heuristic_versions(game)
+
     def __init__(self, setup: Setup, seed: int | None = None, style: str | None = None) -> None:
         super().__init__(setup, seed)
-        heuristic = heuristic_of(setup.game)
-        if heuristic is None:
+        if not heuristic_versions(setup.game):
             raise MobZooError(f"{setup.game.id} has no heuristic; `register` adds one")
+        heuristic = heuristic_of(setup.game, self.version)
+        if heuristic is None or not self.plays(setup.game):
+            fitting = f"heuristic-v{heuristic_versions(setup.game)[-1]}"
+            raise MobZooError(
+                f"heuristic-v{self.version} can't play {setup.game.id}; {fitting} can"
+            )
         if style is not None and style not in heuristic.styles:
             raise unknown(f"{setup.game.name} heuristic style", style, heuristic.styles)
         self._heuristic = heuristic
@@ -70,3 +90,7 @@ class HeuristicAgent(Agent):
         actions, keys = np.empty(len(views), np.int64), self.move_keys(views)
         self._heuristic.kernel(views.records, views.action_mask, self._style, keys, actions)
         return actions
+
+
+class HeuristicAgentV1(HeuristicAgent):
+    version = 1

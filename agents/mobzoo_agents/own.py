@@ -13,13 +13,10 @@ import numpy as np
 from mobzoo import MobZooError, Setup, Views
 from mobzoo.core.errors import shown, whole_number
 from mobzoo.core.records import Array
+from mobzoo_agents.asking import NotAnAction
 from mobzoo_agents.base import Agent
 
 _HUGE = 2**62
-
-
-class NotAnAction(MobZooError):
-    pass
 
 
 def find(target: str) -> Any:
@@ -77,8 +74,8 @@ class FunctionAgent(Agent):
     def choose(self, views: Views) -> Array:
         actions = np.empty(len(views), np.int64)
         for row, key in enumerate(self.move_keys(views).tolist()):
-            dice = {"rng": np.random.default_rng(key)} if self._takes_rng else {}
-            answer = self._function(views[row], **dice)
+            generator = {"rng": np.random.default_rng(key)} if self._takes_rng else {}
+            answer = self._function(views[row], **generator)
             try:
                 actions[row] = whole_number("an action", answer, -_HUGE, _HUGE)
             except MobZooError:  # numpy would have rounded 2.5 to a legal move

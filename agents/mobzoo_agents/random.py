@@ -16,6 +16,8 @@ def _pick(masks: Array, keys: Array, out: Array) -> None:
 
 
 class RandomAgent(Agent):
+    games_at_once = 1024
+
     def choose(self, views: Views) -> Array:
         actions = np.empty(len(views), np.int64)
         _pick(views.action_mask, self.move_keys(views), actions)

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 import mobzoo
-from mobzoo import MobZooError, Setup
+from mobzoo import Game, MobZooError, Setup
 from mobzoo.core.errors import unknown
 from mobzoo.core.options import first_fault
 from mobzoo_agents import checkpoint, own
@@ -22,7 +22,8 @@ from mobzoo_agents.heuristic import Heuristic, add_heuristic
 from mobzoo_agents.pretrained import from_checkpoint
 
 Factory = Callable[..., Agent]
-"""(setup, seed, **options). Each option is converted to the type that it is annotated with."""
+"""(setup, seed, **options). Each option is converted to the type that it is annotated with.
+With a method `plays(game)`, it is passed over for an older version where that is false."""
 
 SB3_FILE = "model.zip"
 
@@ -32,7 +33,10 @@ _OPTION = re.compile(r"""\s*(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^,"']*?))\s*(?:
 # The shipped agents are imported when they are loaded, as some need torch or an extra.
 _agents: dict[str, dict[int, Factory | str]] = {
     "random": {0: "mobzoo_agents.random:RandomAgent"},
-    "heuristic": {0: "mobzoo_agents.heuristic:HeuristicAgent"},
+    "heuristic": {
+        0: "mobzoo_agents.heuristic:HeuristicAgent",
+        1: "mobzoo_agents.heuristic:HeuristicAgentV1",
+    },
     "search": {0: "mobzoo_agents.search:SearchAgent"},
     "pretrained": {0: "mobzoo_agents.pretrained:pretrained"},
     "champion": {0: "mobzoo_agents.champion:ChampionAgent"},
@@ -83,7 +87,7 @@ def load(
 ) -> Agent:
     """The agent that a string names, for a game with these players and options."""
     setup = mobzoo.setup(game, players, **options)
-    named = resolve(agent)
+    named = resolve(agent, setup.game)
     if named.kind == "py":
         target = named.name.removeprefix("py:")
         factory, parameters = own.factory_of(target, own.find(target))
@@ -93,8 +97,24 @@ def load(
     return factory(setup, seed, **_converted(named, parameters))
 
 
-def resolve(agent: str | os.PathLike[str]) -> Named:
-    """Take a name apart. This imports the module of a `py:` agent, and builds nothing."""
+def pinned(agent: str, game: Game) -> str:
+    """The name with its version, as a file should keep it. A path or `py:` stays as it is."""
+    name, colon, settings = agent.partition(":")
+    return resolve(name, game).name + colon + settings if name.strip() in _agents else agent
+
+
+def as_first_released(agent: str) -> str:
+    """In a file of format 1, a shipped agent's bare name means v0."""
+    name, colon, settings = agent.partition(":")
+    shipped = isinstance(_agents.get(name.strip(), {}).get(0), str)
+    return f"{name.strip()}-v0{colon}{settings}" if shipped else agent
+
+
+def resolve(agent: str | os.PathLike[str], game: Game | None = None) -> Named:
+    """Take a name apart. This imports the module of a `py:` agent, and builds nothing.
+
+    A bare name means the newest version that can play `game`.
+    """
     if not isinstance(agent, str | os.PathLike):
         raise MobZooError(f"an agent is named by a string or a path, not by {agent!r}")
     if isinstance(agent, str) and agent.startswith("py:"):
@@ -104,13 +124,27 @@ def resolve(agent: str | os.PathLike[str]) -> Named:
     if match is None or match[1] not in _agents:
         return _stored(os.fspath(agent))
     versions = _agents[match[1]]
-    version = max(versions) if match[2] is None else int(match[2])
+    version = _newest(versions, game) if match[2] is None else int(match[2])
     if version not in versions:
         raise unknown("version", name, (f"{match[1]}-v{known}" for known in sorted(versions)))
-    factory, pinned = versions[version], f"{match[1]}-v{version}"
+    factory, full = versions[version], f"{match[1]}-v{version}"
     if isinstance(factory, str):
-        return Named("shipped", pinned, settings)
-    return Named("registered", pinned, settings, _source(getattr(factory, "__module__", "")))
+        return Named("shipped", full, settings)
+    return Named("registered", full, settings, _source(getattr(factory, "__module__", "")))
+
+
+def _newest(versions: dict[int, Factory | str], game: Game | None) -> int:
+    """If none can play the game, the oldest will say why."""
+    oldest, *newer = sorted(versions)
+    for version in reversed(newer):
+        plays = getattr(_imported(versions[version]), "plays", None)
+        if game is None or plays is None or plays(game):
+            return version
+    return oldest
+
+
+def _imported(factory: Factory | str) -> Factory:
+    return resolve_name(factory) if isinstance(factory, str) else factory
 
 
 def _own(agent: str) -> Named:
@@ -147,8 +181,7 @@ def _factory(named: Named) -> Factory:
     if named.kind == "sb3":
         return partial(resolve_name("mobzoo_agents.sb3:load"), Path(named.name))
     name, _, version = named.name.rpartition("-v")
-    factory = _agents[name][int(version)]
-    return resolve_name(factory) if isinstance(factory, str) else factory
+    return _imported(_agents[name][int(version)])
 
 
 def _converted(named: Named, parameters: Sequence[inspect.Parameter]) -> dict[str, Any]:

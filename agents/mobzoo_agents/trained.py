@@ -68,7 +68,7 @@ def weights_of(network: Network, prefix: str = "") -> dict[str, Array]:
 def network_from(
     path: Path, setup: Setup, header: Header, arrays: Mapping[str, Array], prefix: str = ""
 ) -> Network:
-    # The weights that this draws are thrown away, so it leaves the caller's dice as they were.
+    # The weights that this draws are thrown away, so it leaves the caller's generator as it was.
     with torch.random.fork_rng(devices=[]):
         network = Network(setup.game, header.width, header.context)
     try:

@@ -3,11 +3,13 @@
 from mobzoo import text
 from mobzoo.core.aec import MobZooEnv, env
 from mobzoo.core.batch import Batch, Step, batch
+from mobzoo.core.endings import Outcome
 from mobzoo.core.errors import MobZooError
 from mobzoo.core.events import Event
 from mobzoo.core.game import Game
 from mobzoo.core.messages import Message
-from mobzoo.core.registry import get_game, list_games, register, setup
+from mobzoo.core.positions import Positions
+from mobzoo.core.registry import get_game, list_games, list_versions, register, setup
 from mobzoo.core.replay import Replay
 from mobzoo.core.setup import Setup
 from mobzoo.core.view import View, Views
@@ -20,6 +22,8 @@ __all__ = [
     "Message",
     "MobZooEnv",
     "MobZooError",
+    "Outcome",
+    "Positions",
     "Replay",
     "Setup",
     "Step",
@@ -29,6 +33,7 @@ __all__ = [
     "env",
     "get_game",
     "list_games",
+    "list_versions",
     "register",
     "setup",
     "text",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import mobzoo_agents
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import unknown
-from mobzoo_training.folders import write_json
+from mobzoo.core.files import write_json
 from mobzoo_training.league.cast import cast_of, yardstick_of
 from mobzoo_training.league.settings import Config, Settings
 from mobzoo_training.runs import folder as runs

@@ -1,8 +1,9 @@
 """The heuristic of each game that comes with MobZoo, imported when it is first used."""
 
 BUILT_IN = {
-    "bootleggers-v0": "mobzoo_agents.heuristics.bootleggers:HEURISTIC",
-    "explosiv-v0": "mobzoo_agents.heuristics.explosiv:HEURISTIC",
-    "gangster-v0": "mobzoo_agents.heuristics.gangster:HEURISTIC",
-    "nostra_city-v0": "mobzoo_agents.heuristics.nostra_city:HEURISTIC",
+    ("bootleggers-v0", 0): "mobzoo_agents.heuristics.bootleggers:HEURISTIC",
+    ("explosiv-v0", 0): "mobzoo_agents.heuristics.explosiv:HEURISTIC",
+    ("gangster-v0", 0): "mobzoo_agents.heuristics.gangster:HEURISTIC",
+    ("nostra_city-v0", 0): "mobzoo_agents.heuristics.nostra_city:HEURISTIC",
 }
+"""By game, and by the N of `heuristic-vN`."""

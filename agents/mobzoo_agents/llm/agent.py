@@ -78,8 +78,7 @@ class LlmAgent(Agent):
 
     def choose(self, views: Views) -> Array:
         rows, keys = list(views), self.move_keys(views).tolist()
-        # Lone views get a new negative id with each move.
-        ids, decisions = np.maximum(views.ids, -1).tolist(), views.decisions.tolist()
+        ids, decisions = views.ids.tolist(), views.decisions.tolist()
         places = list(zip(ids, views.seat.tolist(), decisions, strict=True))
         replies = {}
         for row, view in enumerate(rows):
@@ -121,10 +120,9 @@ class LlmAgent(Agent):
             reply = text.Reply((moves[key % len(moves)],))
         self.counters.update(turns=1, fallbacks=int(fallback))
         if self._transcript is not None:
-            game = int(view.as_views.ids[0])
             self._transcript.add(
                 {
-                    "game": game if game >= 0 else None,
+                    "game": int(view.as_views.ids[0]),
                     "seat": view.seat,
                     "decision": int(view.as_views.decisions[0]),
                     "prompt": prompt,

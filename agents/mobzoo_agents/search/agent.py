@@ -8,11 +8,11 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from mobzoo import MobZooError, Setup, Views
+from mobzoo import Game, MobZooError, Setup, Views
 from mobzoo.core.batch import cores
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
-from mobzoo_agents.heuristic import heuristic_of
+from mobzoo_agents.heuristic import heuristic_of, heuristic_versions
 from mobzoo_agents.search.plans import END, LONGEST_PLAN, RANDOM
 from mobzoo_agents.search.race import Budget, Race
 from mobzoo_agents.search.simulation import PROPOSE, outlook_of, simulator
@@ -45,7 +45,13 @@ class Analysis(NamedTuple):
 class SearchAgent(Agent):
     """Information-set Monte Carlo tree search, on worlds sampled from the seat's view."""
 
+    version = 0
+    """Playouts follow the game's newest heuristic up to this version."""
     games_at_once = 64
+
+    @classmethod
+    def plays(cls, game: Game) -> bool:
+        return min(heuristic_versions(game), default=0) <= cls.version
 
     def __init__(
         self,
@@ -58,13 +64,16 @@ class SearchAgent(Agent):
         threads: Threads | None = None,
     ) -> None:
         super().__init__(setup, seed)
-        outlook, has_heuristic = outlook_of(setup.game), heuristic_of(setup.game) is not None
+        if not self.plays(setup.game):
+            raise MobZooError(f"version {self.version} of this agent is older than {setup.game.id}")
+        outlook = outlook_of(setup.game, self.version)
+        has_heuristic = heuristic_of(setup.game, self.version) is not None
         if sims is not None and ms is not None:
             raise MobZooError("give search a budget in sims or in ms, not both")
         if playouts == "heuristic" and not has_heuristic:
             raise MobZooError(f"{setup.game.id} has no heuristic; use playouts=random")
         informed = has_heuristic and playouts != "random"
-        self._kernel = simulator(setup.game)  # here, or each thread would build its own
+        self._kernel = simulator(setup.game, self.version)  # here, or each thread builds its own
         self.threads = threads or cores()
         self._sims, self._ms = sims or outlook.sims, ms
         self._room = MOST_SIMS if ms else max(self._sims // _SIMS_A_PLAN, min(self._sims, 2))

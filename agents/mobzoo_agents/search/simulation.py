@@ -8,12 +8,12 @@ from typing import Any
 from mobzoo import Game
 from mobzoo.core.chance import Stream, fork, uniform
 from mobzoo.core.compiler import kernel, rule
-from mobzoo.core.game import MOST_PLAYERS
 from mobzoo.core.masks import random_legal
 from mobzoo.core.memory import copy, record_at, scratch_floats, scratch_ints, sized
 from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
-from mobzoo_agents.heuristic import heuristic_of
+from mobzoo.core.state import MOST_PLAYERS
+from mobzoo_agents.heuristic import Heuristic, heuristic_of
 from mobzoo_agents.outlook import TO_THE_END, Outlook, by_scores
 from mobzoo_agents.search.plans import (
     END,
@@ -33,9 +33,13 @@ _WINNING = 0.4  # the share of a finished game's value that is the win itself
 _PATH = 3 * DEEPEST  # a node, an action and a seat for each level
 
 
+def outlook_of(game: Game, version: int | None = None) -> Outlook:
+    """That of the game's newest heuristic, or of its newest up to `version`."""
+    return _outlook(game, heuristic_of(game, version))
+
+
 @cache
-def outlook_of(game: Game) -> Outlook:
-    heuristic = heuristic_of(game)
+def _outlook(game: Game, heuristic: Heuristic | None) -> Outlook:
     outlook = heuristic and heuristic.outlook
     return resolve_name(outlook) if isinstance(outlook, str) else outlook or by_scores(game)
 
@@ -60,8 +64,7 @@ def _no_clock(state: Any) -> int:
     return 0
 
 
-def _policy(game: Game) -> Policy:
-    heuristic = heuristic_of(game)
+def _policy(game: Game, heuristic: Heuristic | None) -> Policy:
     choose = _any_move if heuristic is None else heuristic.choose
     at_random = _any_move if game.terms is None else _any_move_but_an_offer(game.terms.passing)
 
@@ -74,12 +77,17 @@ def _policy(game: Game) -> Policy:
     return policy
 
 
+def simulator(game: Game, version: int | None = None) -> Callable[..., int]:
+    """With playouts by the game's newest heuristic, or by its newest up to `version`."""
+    return _simulator(game, heuristic_of(game, version))
+
+
 @cache
-def simulator(game: Game) -> Callable[..., int]:
+def _simulator(game: Game, heuristic: Heuristic | None) -> Callable[..., int]:
     """One kernel for both tasks, as linking a game's rules takes most of the compile time."""
     State, size, advance = game.state, game.actions.size, game.kernels.advance
     resample, redact, tally = game.resample, game.redact, game.kernels.tally
-    policy, outlook = _policy(game), outlook_of(game)
+    policy, outlook = _policy(game, heuristic), _outlook(game, heuristic)
     propose, appraise = proposer(game, policy), outlook.appraise
     clock, counts_turns = outlook.clock or _no_clock, outlook.clock is None
     salts = salts_for(State.dtype.itemsize // 4)
@@ -123,7 +131,7 @@ def simulator(game: Game) -> Callable[..., int]:
             if planned:
                 action = plan[step]
             else:
-                # A heuristic's dice don't depend on the step, so that all plans meet the same.
+                # A heuristic's key doesn't depend on the step, so that all plans meet the same.
                 lot = fork(key, step if style == RANDOM else now * MOST_PLAYERS + mover)
                 slipped = uniform(fork(key, ~step)) < slips
                 action = policy(state, mask, RANDOM if slipped else style, lot)

@@ -15,6 +15,7 @@ from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
 from mobzoo.text.briefings import briefing, is_silent
 from mobzoo_agents import Agent
+from mobzoo_agents.asking import ask_legal
 
 PERSON = "person"
 
@@ -63,15 +64,15 @@ class Table:
     @property
     def moves(self) -> int:
         """How many moves all the seats have made."""
-        return int(self._env._state.decisions)
+        return self._env.decisions
 
     @property
     def over(self) -> bool:
-        return bool(self._env._state.over)
+        return self._env.over
 
     @property
     def to_act(self) -> int | None:
-        return None if self.over else int(self._env._state.seat)
+        return None if self.over else self._env.possible_agents.index(self._env.agent_selection)
 
     @property
     def scores(self) -> list[int]:
@@ -79,10 +80,7 @@ class Table:
 
     @property
     def winners(self) -> list[int]:
-        state = self._env._state
-        if not state.over or state.truncated:
-            return []
-        return [seat for seat in range(self.setup.players) if self.setup.game.won(state, seat)]
+        return self._env.winners
 
     def replay(self) -> Replay:
         """The game so far. Its seed gives away every secret."""
@@ -135,12 +133,9 @@ class Table:
 
     def _agent_moves(self, view: View) -> None:
         self.load_agents()
-        agent = self._agents[view.seat]
-        # Unlike `act`, this rolls its dice by the move's number, so a resumed game goes on alike.
-        action = int(agent.act_batch(view.as_views)[0])
-        said, agent.said = agent.said, []
-        if action not in view.legal_actions:  # the environment's error would list its secret moves
-            raise MobZooError(f"the agent {self.names[view.seat]} chose an illegal move")
+        agent, who = self._agents[view.seat], f"the agent {self.names[view.seat]}"
+        # Unlike in `act`, its random numbers follow the move's, so a resumed game goes on alike.
+        (action,), said = ask_legal(agent, view.as_views, who)
         for _, message in said:
             self._env.say(message)
         self._env.step(action)

@@ -7,9 +7,9 @@ from typing import Any
 import mobzoo
 from mobzoo import Game, MobZooError, Setup
 from mobzoo.core.errors import unknown
-from mobzoo.core.game import MOST_PLAYERS
 from mobzoo.core.options import Options
 from mobzoo.core.setup import USUAL_PLAYERS
+from mobzoo.core.state import MOST_PLAYERS
 from mobzoo_app.play import saved_games
 from mobzoo_app.web.club import Club
 

@@ -1,32 +1,34 @@
 """The PettingZoo environment of every game: a batch of one."""
 
+import itertools
 import operator
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.env import AECIterable
 
-from mobzoo.core import registry
+from mobzoo.core import environments, registry
 from mobzoo.core.batch import Batch, illegal_action
+from mobzoo.core.batch_log import History
 from mobzoo.core.chance import Stream, fork, seed_or_fresh
 from mobzoo.core.errors import MobZooError, unknown
 from mobzoo.core.events import EventLog
 from mobzoo.core.kernels import Mode
 from mobzoo.core.masks import replace_illegal
 from mobzoo.core.messages import Message, Said, one_line
+from mobzoo.core.positions import Positions
 from mobzoo.core.records import Array
+from mobzoo.core.replay import Replay
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
 from mobzoo.core.view import Past, View
 
-if TYPE_CHECKING:
-    from mobzoo.core.replay import Replay
-
 RENDER_MODES = ("ansi", "human", "rgb_array")
-_DEAL, _STEP = int(Mode.DEAL), int(Mode.STEP)
+_STEP = int(Mode.STEP)
+_game_ids = itertools.count()  # not the deals: an agent could work out every secret from those
 
 
 class MobZooEnv(AECEnv[str, Any, Any]):
@@ -80,6 +82,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self._refresh()
 
     def _forget(self) -> None:
+        self._id = next(_game_ids)
         self._log.clear()
         self._said: list[Said] = []
         self._played: list[int] | None = []
@@ -111,11 +114,10 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         if seed is None and self._last_deal is not None:
             seed = fork(self._last_deal, Stream.DEALS)
         batch = self._batch
-        batch._deals[0] = self._last_deal = seed_or_fresh(seed)
+        self._last_deal = seed_or_fresh(seed)
         batch._started = True
-        batch.illegal_moves[...] = 0
         self._forget()
-        self._step = batch._play(_DEAL, self._action, self._log.address())
+        self._step = batch._deal(batch._all, np.array([self._last_deal]), self._log.address())
         self._seat_everybody()
         if self.render_mode == "human":
             self.render()
@@ -145,7 +147,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         if self._played is not None:
             self._played.append(self._action.item())
         self._last_moves[self._seats[self.agent_selection]] = self._log.count()
-        step = self._batch._play(_STEP, self._action, self._log.address())
+        step = self._batch._play(_STEP, self._batch._all, self._action, self._log.address())
         self._cumulative_rewards[self.agent_selection] = 0.0
         pay = step.reward.tolist()[0]
         self.rewards = dict(zip(self.agents, pay, strict=True))
@@ -154,6 +156,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self.agent_selection = self.agents[step.seat.item()]
         if step.done.item():
             self._end(step.truncated.item())
+            self._batch._announce(self._batch._all, step)
         if self.render_mode == "human":
             self.render()
 
@@ -183,7 +186,9 @@ class MobZooEnv(AECEnv[str, Any, Any]):
             self._action[0] = chosen
         elif self.setup.options.on_illegal == "random":
             self._action[0] = -1
-            replace_illegal(batch._records, batch._masks, self._action, batch.illegal_moves)
+            replace_illegal(
+                batch._records, batch._masks, batch._all, self._action, batch.illegal_moves
+            )
         else:
             raise illegal_action(batch.view(0), chosen)
 
@@ -216,12 +221,17 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         # Counted among the seat's own events, or they would tell how many it wasn't shown.
         said = tuple(Said(log.count_seen(seat, before), what) for before, what in self._said)
         views.pasts = [Past(log.seen_by(seat), log.count_seen(seat, self._last_moves[seat]), said)]
+        views.ids = np.array([self._id])
         return View(views)
 
-    def replay(self, names: Sequence[str] | None = None) -> "Replay":
-        """The game so far, with the moves that were really played. It holds every secret."""
-        from mobzoo.core.replay import Replay
+    def position(self) -> Positions:
+        """The game as it stands, for `batch.reset`. It holds every secret."""
+        history = History(self._log.rows().copy(), tuple(self._last_moves), tuple(self._said))
+        deal = np.array([self._last_deal or 0])
+        return Positions(self.setup, self._batch.positions().records, deal, [history])
 
+    def replay(self, names: Sequence[str] | None = None) -> Replay:
+        """The game so far, with the moves that were really played. It holds every secret."""
         self._batch._require_start()
         if self._played is None or self._last_deal is None:
             raise MobZooError("a sampled game has no replay, as no deal leads to it")
@@ -230,6 +240,23 @@ class MobZooEnv(AECEnv[str, Any, Any]):
 
     def action_name(self, action: int) -> str:
         return self._batch.view(0).action_name(action)
+
+    @property
+    def decisions(self) -> int:
+        """How many moves all the seats have chosen."""
+        return int(self._state.decisions)
+
+    @property
+    def over(self) -> bool:
+        return bool(self._state.over)
+
+    @property
+    def winners(self) -> list[int]:
+        """No seat, until the game is over by its rules."""
+        state = self._state
+        if not state.over or state.truncated:
+            return []
+        return [seat for seat in range(self.setup.players) if self.setup.game.won(state, seat)]
 
     @property
     def scores(self) -> list[int]:
@@ -255,6 +282,9 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         print(view.text(), end="\n\n")
         return None
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _id=next(_game_ids))  # a copy is another game from here on
+
     def close(self) -> None:
         pass
 
@@ -263,6 +293,9 @@ class MobZooEnv(AECEnv[str, Any, Any]):
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
+
+
+environments.Environment = MobZooEnv
 
 
 def env(

@@ -13,18 +13,21 @@ from mobzoo.core import registry
 from mobzoo.core.batch_log import BYTES_A_GAME, BatchLog
 from mobzoo.core.chance import Stream, fork, seed_or_fresh
 from mobzoo.core.compiler import kernel
+from mobzoo.core.endings import Endings, Outcome
 from mobzoo.core.errors import LARGEST_SEED, MobZooError, whole_number
 from mobzoo.core.events import Event, decode
 from mobzoo.core.kernels import Mode, nth_deal
 from mobzoo.core.masks import first_illegal, pick_at_random, replace_illegal
 from mobzoo.core.messages import Message, one_line
+from mobzoo.core.positions import Positions, Starts, one_a_game
 from mobzoo.core.records import Array
 from mobzoo.core.recycling import Recycler
 from mobzoo.core.setup import Setup
-from mobzoo.core.view import Past, View, Views, header
+from mobzoo.core.view import View, Views, header
 
 MOST_GAMES = 2**31 - 1
 MOST_THREADS = 1024
+_DEAL = int(Mode.DEAL)
 _PICKS_WORTH_A_THREAD = 8192  # fewer take less time than waking one
 
 
@@ -50,11 +53,16 @@ class Step(NamedTuple):
     win_share: Array
     """[games, players] float32, zero until done."""
 
+    def outcome(self, row: int) -> Outcome:
+        """How a game that is `done` ended."""
+        scores, shares = self.final_scores[row].tolist(), self.win_share[row].tolist()
+        return Outcome(tuple(scores), tuple(shares), bool(self.truncated[row]))
+
 
 @kernel
-def _first_deals(seed: int, deals: Array) -> None:
-    for slot in range(len(deals)):
-        deals[slot] = nth_deal(seed, slot, 0)
+def _own_deals(seed: int, games: Array, dealt: Array, deals: Array) -> None:
+    for row in range(len(games)):
+        deals[games[row]] = nth_deal(seed, int(games[row]), int(dealt[games[row]]))
 
 
 def cores() -> int:
@@ -88,7 +96,11 @@ def _refuse_if_too_large(setup: Setup, games: int, events: bool) -> None:
 
 
 class Batch:
-    """Made by `mobzoo.batch`."""
+    """Made by `mobzoo.batch`.
+
+    `games`, where a method takes it, picks some games by their indices or by a mask. The other
+    arguments and the result then have a row for each of those, in that order.
+    """
 
     def __init__(
         self,
@@ -110,52 +122,69 @@ class Batch:
         """How many actions `on_illegal="random"` has replaced since the reset."""
         self._seed = seed_or_fresh(seed)
         self._mode = int(Mode.STEP_AND_RESTART if auto_reset else Mode.STEP)
+        self._all = np.arange(self.games)
         self._records = np.zeros((self.games, setup.template.shape[1]), np.uint8)
         self._masks = np.zeros((self.games, setup.game.actions.size), np.int8)
         self._deals = np.zeros(self.games, np.int64)
         self._dealt = np.zeros(self.games, np.int64)
-        observed = setup.game.observation_size if observations else 0
-        self._observations = Recycler((self.games, observed), np.float32)
+        self._observed = setup.game.observation_size if observations else 0
+        self._observations = Recycler((self.games, self._observed), np.float32)
         self._action_masks = Recycler(self._masks.shape, np.int8)
-        self._reused = self._new_step() if reuse_buffers else None
+        self._reused = self._new_step(self.games) if reuse_buffers else None
         self._log = BatchLog(self.games, self.players) if events else None
+        self._endings = Endings()
         self._started = False
         self._draws = self._resets = 0
 
-    def reset(self, seed: int | None = None, deals: ArrayLike | None = None) -> Step:
-        """Deal every game anew: from `seed`, as `deals` say, or else with fresh deals."""
-        chosen = None if deals is None else self._integers("deals", deals, 0, LARGEST_SEED)
+    def reset(
+        self,
+        seed: int | None = None,
+        deals: ArrayLike | None = None,
+        positions: Starts | None = None,
+    ) -> Step:
+        """Start every game anew: from `seed`, as `deals` say, or else with fresh deals.
+
+        With `positions`, each goes on from where an environment stands, with its secrets and luck.
+        """
+        if deals is not None and positions is not None:
+            raise MobZooError("give deals or positions, not both")
+        starts = None if positions is None else one_a_game(positions, self.setup, self.games)
+        chosen = None if deals is None else _integers("deals", deals, self.games, LARGEST_SEED)
         if seed is not None:
             self._seed, self._resets = seed_or_fresh(seed), 0
         elif self._started:
             self._seed, self._resets = fork(self._seed, Stream.DEALS), self._resets + 1
-        if chosen is None:
-            _first_deals(self._seed, self._deals)
-        else:
-            self._deals[:] = chosen
-        self._dealt[:] = self.illegal_moves[:] = self._draws = 0
+        self._dealt[:] = self._draws = 0
         self._started = True
-        if self._log is None:
-            return self._play(int(Mode.DEAL), self._dealt)
-        self._log.note_deals(np.ones(self.games, np.bool_))
-        return self._play(int(Mode.DEAL), self._dealt, self._log.address())
+        step = self._deal(self._all, chosen)
+        return step if starts is None else self._take_up(starts, step)
 
-    def step(self, actions: ArrayLike) -> Step:
+    def restart(self, games: ArrayLike, deals: ArrayLike | None = None) -> Step:
+        """Give some games their next deals, or these, whether they are over or not."""
+        rows = self._distinct_rows(games)
+        chosen = None if deals is None else _integers("deals", deals, len(rows), LARGEST_SEED)
+        self._dealt[rows] += 1
+        return self._deal(rows, chosen)
+
+    def step(self, actions: ArrayLike, games: ArrayLike | None = None) -> Step:
         """Play one action in each game. A game that waits at its end ignores its action."""
-        self._require_start()
-        chosen = self._integers("actions", actions)
-        game = first_illegal(self._records, self._masks, chosen)
-        if game >= 0:
+        rows = self._distinct_rows(games)
+        chosen = _integers("actions", actions, len(rows))
+        if (row := first_illegal(self._records, self._masks, rows, chosen)) >= 0:
             if self.setup.options.on_illegal == "raise":
-                raise illegal_action(self.view(game), int(chosen[game]), f"game {game}: ")
+                raise illegal_action(self.view(rows[row]), int(chosen[row]), f"game {rows[row]}: ")
             chosen = chosen.copy()
-            replace_illegal(self._records, self._masks, chosen, self.illegal_moves)
+            replace_illegal(self._records, self._masks, rows, chosen, self.illegal_moves)
         if self._log is None:
-            return self._play(self._mode, chosen)
-        self._log.note_moves(header(self._records, "seat"), header(self._records, "over") == 0)
-        step = self._play(self._mode, chosen, self._log.address())
-        if self._mode == Mode.STEP_AND_RESTART:
-            self._log.note_deals(step.done)
+            step = self._play(self._mode, rows, chosen)
+        else:
+            playing = rows[header(self._records, "over")[rows] == 0]
+            self._log.note_moves(playing, header(self._records, "seat")[playing])
+            step = self._play(self._mode, rows, chosen, self._log.address())
+            if self._mode == Mode.STEP_AND_RESTART:
+                self._log.note_deals(rows[step.done])
+        if self._endings.awaited:
+            self._announce(rows, step)
         return step
 
     def random_actions(self) -> Array:
@@ -167,18 +196,42 @@ class Batch:
         if self.games < _PICKS_WORTH_A_THREAD:
             pick_at_random(self._masks, key, out, 0, self.games)
         else:
-            self._spread(pick_at_random, self._masks, key, out)
+            self._spread(self.games, pick_at_random, self._masks, key, out)
         return out
 
-    def observe(self, seats: ArrayLike) -> Array:
+    def observe(self, seats: ArrayLike, games: ArrayLike | None = None) -> Array:
         """[games, size]: each game as one seat sees it. `seats` is one seat, or one a game."""
-        self._require_start()
-        out = np.empty((self.games, self.setup.game.observation_size), np.float32)
-        self.setup.game.kernels.observe(self._records, self._seats(seats), out)
+        rows = self._rows(games)
+        every = np.full(len(rows), seats) if np.ndim(seats) == 0 else seats
+        seats = _integers("seats", every, len(rows), self.players - 1)
+        records = self._records if games is None else self._records.take(rows, 0)
+        out = np.empty((len(rows), self.setup.game.observation_size), np.float32)
+        self.setup.game.kernels.observe(records, seats, out)
         return out
+
+    def action_masks(self) -> Array:
+        """[games, actions] int8, for the seats to act."""
+        self._require_start()
+        return self._masks.copy()
+
+    def scores(self) -> Array:
+        """[games, players] int32, as they stand."""
+        self._require_start()
+        out = np.empty((self.games, self.players), np.int32)
+        self.setup.game.kernels.scores(self._records, out)
+        return out
+
+    def positions(self, games: ArrayLike | None = None) -> Positions:
+        """The games as they stand, for `reset`. They hold every secret."""
+        rows, log = self._rows(games), self._log
+        histories = None if log is None else [log.history(game) for game in rows.tolist()]
+        return Positions(self.setup, self._records.take(rows, 0), self._deals[rows], histories)
 
     def state(self) -> Array:
-        """[games, size]: every seat's observation and then the secrets, for a central critic."""
+        """[games, size]: every seat's observation and then the secrets, for a central critic.
+
+        Seat 0 comes first, whoever is to act. Seats that the table lacks are zeros.
+        """
         game = self.setup.game
         size, seen = game.observation_size, game.observation_size * game.players[-1]
         out = np.zeros((self.games, game.state_size), np.float32)
@@ -192,26 +245,17 @@ class Batch:
     def views(
         self, games: ArrayLike | None = None, ids: ArrayLike | None = None, events: bool = True
     ) -> Views:
-        """The acting seats' views of all games, or of those picked by indices or by a mask.
+        """The acting seats' views.
 
-        `ids` has one number for each game of the batch. By default every game since the seed
+        `ids` has one number for each game of the whole batch. By default every game since the seed
         was set has its own. `events=False` saves copying the events of a batch that keeps them.
         """
-        self._require_start()
-        try:
-            rows = np.arange(self.games)
-            if games is not None:
-                picked = np.atleast_1d(games)
-                rows = rows[picked] if picked.size else rows[:0]  # `[]` comes as floats
-            if rows.ndim != 1:
-                raise IndexError("the indices must form one row")
-        except IndexError as error:
-            raise MobZooError(f"no such games in a batch of {self.games}: {error}") from None
-        records = self._records[rows]
-        named = self._ids(rows) if ids is None else self._integers("ids", ids)[rows]
-        seats = header(records, "seat").astype(np.int64)
-        pasts = self._pasts(rows, seats) if events else None
-        return Views.of(self.setup, records, seats, named, pasts)
+        rows = self._rows(games)
+        named = self._ids(rows) if ids is None else _integers("ids", ids, self.games)[rows]
+        records = self._records.take(rows, 0)
+        views = self._views(rows, records, header(records, "seat").astype(np.int64), named, events)
+        views.action_mask = self._masks.take(rows, 0)
+        return views
 
     def view(self, game: int, seat: int | None = None) -> View:
         """One game as a seat sees it; by default the seat to act."""
@@ -219,8 +263,11 @@ class Batch:
 
     def events(self, game: int) -> tuple[Event, ...]:
         """All that has happened in one game since its deal, secrets included."""
-        rows = self._kept_log().rows(self._index(game))
-        return decode(rows, self.setup.game.events, self.setup.components)
+        return decode(self.event_rows(game), self.setup.game.events, self.setup.components)
+
+    def event_rows(self, game: int) -> Array:
+        """[events, width] int32: `events` as numbers: kind, who saw it, seat and values."""
+        return self._kept_log().rows(self._index(game)).copy()
 
     def say(self, game: int, text: str) -> None:
         """As `env.say`, for the seat to act in one game."""
@@ -244,11 +291,13 @@ class Batch:
             raise MobZooError("this batch keeps no events: make it with events=True")
         return self._log
 
-    def _pasts(self, rows: Array, seats: Array) -> list[Past] | None:
-        if self._log is None:
-            return None
-        pairs = zip(rows.tolist(), seats.tolist(), strict=True)
-        return [self._log.past(game, seat) for game, seat in pairs]
+    def _views(self, rows: Array, records: Array, seats: Array, ids: Array, events: bool) -> Views:
+        pasts = None
+        if events and self._log is not None:
+            pasts = list(map(self._log.past, rows.tolist(), seats.tolist()))
+        views = Views.of(self.setup, records, seats, ids, pasts)
+        views.source, views.slots = self._endings.source, rows.copy()
+        return views
 
     def _view_rows(self, game: int, seat: int | None) -> Views:
         self._require_start()
@@ -258,7 +307,7 @@ class Batch:
             seat = int(header(records, "seat")[0])
         seats = np.array([whole_number("a seat", seat, 0, self.players - 1)])
         rows = np.array([game])
-        return Views.of(self.setup, records, seats, self._ids(rows), self._pasts(rows, seats))
+        return self._views(rows, records, seats, self._ids(rows), events=True)
 
     def _ids(self, rows: Array) -> Array:
         # Not the deals: an agent could work out every secret from those.
@@ -268,32 +317,66 @@ class Batch:
         if not self._started:
             raise MobZooError("call reset() first")
 
-    def _seats(self, seats: ArrayLike) -> Array:
-        every = np.full(self.games, seats) if np.ndim(seats) == 0 else seats
-        return self._integers("seats", every, 0, self.players - 1)
-
-    def _integers(self, what: str, given: Any, lowest: int | None = None, most: int = 0) -> Array:
-        """One integer a game, in the one array type that the kernels are compiled for."""
+    def _rows(self, games: ArrayLike | None) -> Array:
+        self._require_start()
+        if games is None:
+            return self._all
         try:
-            values = np.asarray(given)
-        except ValueError:  # ragged
-            values = np.asarray(given, object)
-        if values.shape != (self.games,) or values.dtype.kind not in "iu":
-            raise MobZooError(
-                f"{what} must be {self.games} whole numbers, one a game, "
-                f"not {values.dtype} of shape {values.shape}"
-            )
-        if lowest is not None and (values.min() < lowest or values.max() > most):
-            raise MobZooError(f"{what} must lie between {lowest} and {most}")
-        if values.dtype == np.int64 and values.flags.carray:
-            return values
-        return np.array(values, np.int64)
+            picked = np.atleast_1d(games)
+            rows = self._all[picked] if picked.size else self._all[:0]  # `[]` comes as floats
+            if rows.ndim != 1:
+                raise IndexError("the indices must form one row")
+        except (IndexError, ValueError) as error:
+            raise MobZooError(f"no such games in a batch of {self.games}: {error}") from None
+        return rows
 
-    def _new_step(self) -> Step:
-        games, table = self.games, (self.games, self.players)
+    def _distinct_rows(self, games: ArrayLike | None) -> Array:
+        """A game named twice would have its second action checked against the wrong mask."""
+        rows = self._rows(games)
+        if games is not None and len(set(rows.tolist())) < len(rows):
+            raise MobZooError("a game can be named only once")
+        return rows
+
+    def _deal(self, rows: Array, deals: Array | None, log: int = 0) -> Step:
+        for game in rows.tolist() if self._endings.awaited else ():
+            self._endings.announce(game, None)
+        if deals is None:
+            _own_deals(self._seed, rows, self._dealt, self._deals)
+        else:
+            self._deals[rows] = deals
+        self.illegal_moves[rows] = 0
+        if self._log is not None:
+            self._log.note_deals(rows)
+            log = self._log.address()
+        return self._play(_DEAL, rows, rows, log)
+
+    def _take_up(self, starts: Positions, step: Step) -> Step:
+        """Put these games in place of those just dealt."""
+        self._records[:], self._deals[:] = starts.records, starts.deals
+        if self._log is not None:
+            for game, history in enumerate(starts.histories or ()):
+                self._log.restore(game, history)
+        self.setup.game.kernels.legal(self._records, self._masks)
+        step.action_mask[:], step.deal[:] = self._masks, self._deals
+        step.seat[:] = header(self._records, "seat")
+        if step.observation.shape[1]:
+            self.setup.game.kernels.observe(self._records, step.seat, step.observation)
+        return step
+
+    def _announce(self, rows: Array, step: Step) -> None:
+        for row in np.flatnonzero(step.done).tolist():
+            self._endings.announce(int(rows[row]), step.outcome(row))
+
+    def _new_step(self, games: int) -> Step:
+        if games == self.games:
+            observation, action_mask = self._observations.new(), self._action_masks.new()
+        else:
+            observation = np.empty((games, self._observed), np.float32)
+            action_mask = np.empty((games, self._masks.shape[1]), np.int8)
+        table = games, self.players
         return Step(
-            self._observations.new(),
-            self._action_masks.new(),
+            observation,
+            action_mask,
             np.empty(games, np.int64),
             np.empty(games, np.int64),
             np.empty(games, np.bool_),
@@ -303,9 +386,11 @@ class Batch:
             np.empty(table, np.float32),
         )
 
-    def _play(self, mode: int, actions: Array, log: int = 0) -> Step:
-        step = self._reused or self._new_step()
+    def _play(self, mode: int, rows: Array, actions: Array, log: int = 0) -> Step:
+        games = len(rows)
+        step = self._reused if self._reused and games == self.games else self._new_step(games)
         self._spread(
+            games,
             self.setup.game.kernels.play,
             mode,
             self._seed,
@@ -315,17 +400,18 @@ class Batch:
             self._masks,
             self._deals,
             self._dealt,
+            rows,
             actions,
             *step,
         )
         return step
 
-    def _spread(self, work: Callable[..., None], *arguments: Any) -> None:
+    def _spread(self, games: int, work: Callable[..., None], *arguments: Any) -> None:
         """Call a kernel whose last arguments are a range of games, on all threads."""
         if self.threads == 1:
-            work(*arguments, 0, self.games)
+            work(*arguments, 0, games)
             return
-        edges = [self.games * part // self.threads for part in range(self.threads + 1)]
+        edges = [games * part // self.threads for part in range(self.threads + 1)]
         pool = _pool(self.threads - 1)
         others = [
             pool.submit(work, *arguments, edges[part], edges[part + 1])
@@ -336,6 +422,24 @@ class Batch:
         finally:
             for other in others:
                 other.result()
+
+
+def _integers(what: str, given: Any, games: int, most: int | None = None) -> Array:
+    """One integer a game, in the one array type that the kernels are compiled for."""
+    try:
+        values = np.asarray(given)
+    except ValueError:  # ragged
+        values = np.asarray(given, object)
+    if values.shape != (games,) or (games and values.dtype.kind not in "iu"):
+        raise MobZooError(
+            f"{what} must be {games} whole numbers, one a game, "
+            f"not {values.dtype} of shape {values.shape}"
+        )
+    if most is not None and games and (values.min() < 0 or values.max() > most):
+        raise MobZooError(f"{what} must lie between 0 and {most}")
+    if values.dtype == np.int64 and values.flags.carray:
+        return values
+    return np.array(values, np.int64)
 
 
 def illegal_action(view: View, action: int, prefix: str = "") -> MobZooError:

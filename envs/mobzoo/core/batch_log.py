@@ -1,17 +1,27 @@
 """What has happened and been said in each game of a batch, since its own deal."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
 from mobzoo.core.events import ROOM_FOR_A_STEP, ROW_BYTES, WIDTH, rows_in, rows_seen_by
 from mobzoo.core.messages import Message, Said
 from mobzoo.core.records import Array
-from mobzoo.core.view import Past
+from mobzoo.core.view import NO_PAST, Past
 
 # An odd length keeps the games' counts out of one another's way in the processor's cache.
 _FIRST_ROWS = 2 * ROOM_FOR_A_STEP + 1
 BYTES_A_GAME = _FIRST_ROWS * ROW_BYTES
+
+
+class History(NamedTuple):
+    """All that has happened and been said in one game."""
+
+    event_rows: Array = NO_PAST.event_rows
+    last_moves: tuple[int, ...] = (0,)
+    """How many events came before each seat's last move."""
+    said: tuple[Said, ...] = ()
 
 
 class BatchLog:
@@ -25,28 +35,41 @@ class BatchLog:
 
     def address(self) -> int:
         """Where the next step may write, by `nth_log`. Good until this is called again."""
+        self._make_room(len(self.rows(int(self._buffers[:, 0, 0].argmax()))))
+        return self._buffers.ctypes.data
+
+    def _make_room(self, events: int) -> None:
+        """For so many in each game, and one more step."""
         games, room, _ = self._buffers.shape
-        used = 1 + len(self.rows(int(self._buffers[:, 0, 0].argmax())))
-        if used + ROOM_FOR_A_STEP > room:
-            room = room * 3 // 2 | 1
+        if 1 + events + ROOM_FOR_A_STEP > room:
+            room = max(room * 3 // 2, 1 + events + ROOM_FOR_A_STEP) | 1
             larger = np.zeros((games, room, WIDTH), np.int32)
+            used = 1 + self._buffers[:, 0, 0].max()
             larger[:, :used] = self._buffers[:, :used]
             larger[:, 0, 1] = room
             self._buffers = larger
-        return self._buffers.ctypes.data
 
-    def note_moves(self, seats: Array, playing: Array) -> None:
-        """In each game that is `playing`, this seat is about to move."""
-        games = np.flatnonzero(playing)
-        self._last_moves[games, seats[games]] = self._buffers[games, 0, 0]
+    def history(self, game: int) -> History:
+        last_moves, said = self._last_moves[game].tolist(), self._said.get(game, ())
+        return History(self.rows(game).copy(), tuple(last_moves), tuple(said))
+
+    def restore(self, game: int, history: History) -> None:
+        count = len(history.event_rows)
+        self._make_room(count)
+        self._buffers[game, 0, 0], self._buffers[game, 1 : 1 + count] = count, history.event_rows
+        self._last_moves[game], self._said[game] = history.last_moves, list(history.said)
+
+    def note_moves(self, games: Array, seats: Array) -> None:
+        """These seats are about to move."""
+        self._last_moves[games, seats] = self._buffers[games, 0, 0]
 
     def note_message(self, game: int, message: Message) -> None:
         self._said[game].append(Said(len(self.rows(game)), message))
 
-    def note_deals(self, dealt: Array) -> None:
-        self._last_moves[dealt] = 0
-        for game in [game for game in self._said if dealt[game]]:
-            del self._said[game]
+    def note_deals(self, games: Array) -> None:
+        self._last_moves[games] = 0
+        for game in games.tolist() if self._said else ():
+            self._said.pop(game, None)
 
     def rows(self, game: int) -> Array:
         return rows_in(self._buffers[game])

@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING, Any
 from mobzoo.core.components import Components
 from mobzoo.core.errors import MobZooError
 from mobzoo.core.events import EventKind, Reading
+from mobzoo.core.kernels import Kernels
 from mobzoo.core.layout import FLOAT_BYTES, Actions, Block, blocks_of
 from mobzoo.core.options import Options
 from mobzoo.core.records import Array, Record
-from mobzoo.core.state import GameState
+from mobzoo.core.state import MOST_PLAYERS, GameState
 
 if TYPE_CHECKING:
-    from mobzoo.core.kernels import Kernels
     from mobzoo.core.negotiation.conduct import Conduct
     from mobzoo.core.negotiation.terms import Terms
     from mobzoo.core.view import View
 
-MOST_PLAYERS = 16
 MOST_ACTIONS = 2**16 - 1
 
 
@@ -116,15 +115,8 @@ class Game:
         return self.players[-1] * self.observation_size + self.secrets.dtype.itemsize // FLOAT_BYTES
 
     @cached_property
-    def kernels(self) -> "Kernels":
-        from mobzoo.core.kernels import Kernels
-
+    def kernels(self) -> Kernels:
         return Kernels(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from mobzoo.core.registry import get_game
-
-        return get_game, (self.id,)
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"

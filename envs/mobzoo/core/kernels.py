@@ -5,12 +5,11 @@ Records travel as rows of bytes, [games, size], so that copying, pickling and ca
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mobzoo.core.chance import Stream, fork
 from mobzoo.core.compiler import Code, kernel, rule
 from mobzoo.core.events import FORCED, emit, empty_log, nth_log
-from mobzoo.core.game import MOST_PLAYERS, Game
 from mobzoo.core.layout import scales_of
 from mobzoo.core.masks import count_legal, nth_legal
 from mobzoo.core.memory import (
@@ -23,6 +22,10 @@ from mobzoo.core.memory import (
     sized,
 )
 from mobzoo.core.records import Array
+from mobzoo.core.state import MOST_PLAYERS
+
+if TYPE_CHECKING:
+    from mobzoo.core.game import Game
 
 _LOOK_AHEAD = 2  # games; a batch's observations outgrow the near caches
 
@@ -41,7 +44,7 @@ def nth_deal(seed: int, slot: int, count: int) -> int:
 class Kernels:
     """Each kernel is built when it is first asked for, and compiled when it is first called."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: "Game") -> None:
         self._game = game
 
     @cached_property
@@ -103,7 +106,10 @@ class Kernels:
 
     @cached_property
     def play(self) -> Callable[..., None]:
-        """Deal or step games `start` to `stop`, and describe each for the seat to act."""
+        """Deal or step `games[start:stop]`, and describe each for the seat to act.
+
+        The actions, and all that is written after them, have a row for each of `games`.
+        """
         game, advance, tally = self._game, self.advance, self.tally
         State, Observation, scale = game.state, game.observation, game.score_scale
         reset, see, score, size = game.reset, self.see, game.score, game.actions.size
@@ -138,6 +144,7 @@ class Kernels:
             masks: Array,
             deals: Array,
             dealt: Array,
+            games: Array,
             actions: Array,
             observation: Array,
             action_mask: Array,
@@ -156,28 +163,31 @@ class Kernels:
             clear(final_scores[start:stop])
             clear(win_share[start:stop])
             players, observes = reward.shape[1], observation.shape[1] > 0
-            for i in range(start, stop):
+            for row in range(start, stop):
+                i = int(games[row])
                 state = record_at(State, records, i)
-                ahead = min(i + _LOOK_AHEAD, stop - 1)
-                prefetch(record_at(State, records, ahead))
+                ahead = min(row + _LOOK_AHEAD, stop - 1)
+                prefetch(record_at(State, records, int(games[ahead])))
                 if observes:
                     prefetch(record_at(Observation, observation, ahead))
                 pay = scratch_floats(MOST_PLAYERS)
                 moves = mode != Mode.DEAL and not state.over
                 if moves:
                     state.log = nth_log(log, i)
-                    move(state, actions[i], masks[i], pay)
+                    move(state, actions[row], masks[i], pay)
                 ended = mode != Mode.DEAL and state.over != 0
-                done[i] = ended
-                truncated[i] = ended and state.truncated != 0
+                done[row] = ended
+                truncated[row] = ended and state.truncated != 0
                 if ended:
-                    tally(state, final_scores[i], win_share[i])
+                    tally(state, final_scores[row], win_share[row])
                     if moves and not state.truncated:
                         for other in range(players):
-                            pay[other] += (players * float(win_share[i, other]) - 1) / (players - 1)
+                            pay[other] += (players * float(win_share[row, other]) - 1) / (
+                                players - 1
+                            )
                 if ended or state.score_reward:
                     for other in range(players):
-                        reward[i, other] = pay[other]
+                        reward[row, other] = pay[other]
                 restarts = ended and mode == Mode.STEP_AND_RESTART
                 if restarts:
                     dealt[i] += 1
@@ -190,11 +200,11 @@ class Kernels:
                     reset(state)
                     advance(state, -1, masks[i])
                 state.log = 0
-                seat[i], deal[i] = state.seat, deals[i]
+                seat[row], deal[row] = state.seat, deals[i]
                 # A copy, so that nothing a caller does to a step can let an illegal move through.
-                copy(sized(action_mask[i], size), masks[i])
+                copy(sized(action_mask[row], size), masks[i])
                 if observes:
-                    see(state, state.seat, record_at(Observation, observation, i))
+                    see(state, state.seat, record_at(Observation, observation, row))
 
         return kernel(play, game.id)
 
@@ -222,6 +232,18 @@ class Kernels:
                     allow(state, masks[i])
 
         return kernel(legal, self._game.id)
+
+    @cached_property
+    def scores(self) -> Callable[[Array, Array], None]:
+        """(records, scores)"""
+        State, score = self._game.state, self._game.score
+
+        def scores(records: Array, out: Array) -> None:
+            for i in range(len(records)):
+                for seat in range(out.shape[1]):
+                    out[i, seat] = score(record_at(State, records, i), seat)
+
+        return kernel(scores, self._game.id)
 
     @cached_property
     def reveal(self) -> Callable[[Array, Array], None]:

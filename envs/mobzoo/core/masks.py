@@ -69,26 +69,30 @@ def pick_at_random(masks: Array, key: int, out: Array, start: int, stop: int) ->
 
 
 @rule
-def _is_illegal(records: Array, masks: Array, actions: Array, game: int) -> bool:
+def _is_illegal(records: Array, masks: Array, game: int, action: int) -> bool:
     # The mask first: this runs on one thread, and fetching every record is slow.
-    if 0 <= actions[game] < masks.shape[1] and masks[game, actions[game]] != 0:
+    if 0 <= action < masks.shape[1] and masks[game, action] != 0:
         return False
     return not record_at(GameState, records, game).over
 
 
 @kernel
-def first_illegal(records: Array, masks: Array, actions: Array) -> int:
-    for game in range(len(actions)):
-        if _is_illegal(records, masks, actions, game):
-            return game
+def first_illegal(records: Array, masks: Array, games: Array, actions: Array) -> int:
+    """The place in `games` of the first whose action is illegal, or -1."""
+    for row in range(len(games)):
+        if _is_illegal(records, masks, games[row], actions[row]):
+            return row
     return -1
 
 
 @kernel
-def replace_illegal(records: Array, masks: Array, actions: Array, counts: Array) -> None:
-    for game in range(len(actions)):
-        if _is_illegal(records, masks, actions, game):
+def replace_illegal(
+    records: Array, masks: Array, games: Array, actions: Array, counts: Array
+) -> None:
+    for row in range(len(games)):
+        game = int(games[row])
+        if _is_illegal(records, masks, game, actions[row]):
             state = record_at(GameState, records, game)
             key = fork(fork(state.seed, -Stream.ILLEGAL_MOVES), state.decisions)
-            actions[game] = random_legal(masks[game], key)
+            actions[row] = random_legal(masks[game], key)
             counts[game, state.seat] += 1

@@ -1,7 +1,8 @@
 """The games by name, here and in PettingZoo's registry."""
 
+import copyreg
 import re
-from functools import partial
+import sys
 from pkgutil import resolve_name
 from typing import Any
 
@@ -13,6 +14,8 @@ from mobzoo.core.setup import Setup
 
 _ID = re.compile(r"([a-z][a-z0-9_]*)-v(\d+)")
 _games: dict[str, dict[int, Game | str]] = {}
+_pinned: dict[str, int] = {}
+_told_of_newer: set[str] = set()
 
 
 def register(game: Game) -> None:
@@ -31,31 +34,50 @@ def register_lazily(game_id: str, game: Game | str) -> None:
     if int(match[2]) in versions:
         raise MobZooError(f"{game_id} is already registered")
     versions[int(match[2])] = game
-    pettingzoo.register("aec", f"mobzoo/{game_id}", partial(_make_env, game_id))
+    pettingzoo.register("aec", f"mobzoo/{game_id}", "mobzoo.core.aec:env", kwargs={"game": game_id})
 
 
-def _make_env(game_id: str, **options: Any) -> Any:
-    from mobzoo.core.aec import env
-
-    return env(game_id, **options)
+def pin_bare_name(game_id: str) -> None:
+    """Let the game's bare name go on meaning this version when there are newer ones."""
+    name, _, version = game_id.rpartition("-v")
+    _pinned[name] = int(version)
 
 
 def list_games() -> list[str]:
     return sorted(_games)
 
 
+def list_versions() -> list[str]:
+    """Every version of every game, as in `explosiv-v0`."""
+    return [f"{name}-v{version}" for name in list_games() for version in sorted(_games[name])]
+
+
+def newest_version(name: str) -> str:
+    """The full name of the newest version of the game that has this bare name."""
+    if name not in _games:
+        raise unknown("game", name, list_games())
+    return f"{name}-v{max(_games[name])}"
+
+
 def get_game(name: str) -> Game:
-    """The game called `name`: its newest version, or the one pinned as in `name-v0`."""
-    pinned = _ID.fullmatch(name) if isinstance(name, str) else None
-    bare = pinned[1] if pinned else name
+    """A name with no version means v0 of MobZoo's own games, and the newest of any other."""
+    full = _ID.fullmatch(name) if isinstance(name, str) else None
+    bare = full[1] if full else name
     if not isinstance(bare, str) or bare not in _games:
         raise unknown("game", name, list_games())
     versions = _games[bare]
-    version = int(pinned[2]) if pinned else max(versions)
+    version = int(full[2]) if full else _pinned.get(bare, max(versions))
     if version not in versions:
         raise unknown("version", name, (f"{bare}-v{known}" for known in sorted(versions)))
+    if not full and version < max(versions) and bare not in _told_of_newer:
+        _told_of_newer.add(bare)
+        newest = newest_version(bare)
+        print(f"mobzoo: {bare} means {bare}-v{version}; the newest is {newest}", file=sys.stderr)
     game = versions[version]
     return resolve_name(game) if isinstance(game, str) else game
+
+
+copyreg.pickle(Game, lambda game: (get_game, (game.id,)))
 
 
 def setup(game: str | Setup, players: int | None = None, **options: Any) -> Setup:

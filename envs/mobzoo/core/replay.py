@@ -6,17 +6,19 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from mobzoo.core import registry
-from mobzoo.core.aec import MobZooEnv
+from mobzoo.core import environments, registry
 from mobzoo.core.batch import illegal_action
 from mobzoo.core.errors import MobZooError, checked_seed, shown, whole_number
-from mobzoo.core.files import LARGEST_JSON, checked_format, read_json, write_whole
+from mobzoo.core.files import LARGEST_JSON, checked_format, read_json, reading, write_whole
 from mobzoo.core.names import checked_names
 from mobzoo.core.setup import Setup
+
+if TYPE_CHECKING:
+    from mobzoo.core.aec import MobZooEnv
 
 FORMAT = 1
 _FORMAT_KEY = "mobzoo_replay"
@@ -87,9 +89,9 @@ class Replay:
     def __repr__(self) -> str:
         return f"<Replay of {self.setup.game.id}, {self.setup.players} players, {len(self)} moves>"
 
-    def walk(self, render_mode: str | None = None) -> Iterator[MobZooEnv]:
+    def walk(self, render_mode: str | None = None) -> Iterator["MobZooEnv"]:
         """One environment, yielded after the deal and again after each move."""
-        env = MobZooEnv(self.setup, render_mode)
+        env = environments.Environment(self.setup, render_mode)
         env.reset(seed=self.seed)
         unsaid = deque(self.messages)
         for played in range(len(self) + 1):
@@ -105,7 +107,7 @@ class Replay:
                 raise MobZooError(f"the message after move {played}: {error}") from None
             yield env
 
-    def env(self, move: int | None = None) -> MobZooEnv:
+    def env(self, move: int | None = None) -> "MobZooEnv":
         """The game after `move` moves, by default all, ready to be played on."""
         move = len(self) if move is None else whole_number("move", move, 0, len(self))
         return next(env for played, env in enumerate(self.walk()) if played == move)
@@ -117,7 +119,7 @@ class Replay:
             _FORMAT_KEY: FORMAT,
             "seed": self.seed,
             "names": None if self.names is None else list(self.names),
-            "over": end._over,
+            "over": end.over,
             "scores": end.scores,
             "setup": self.setup.to_dict(),
             "actions": list(self.actions),
@@ -132,9 +134,9 @@ class Replay:
         setup = registry.setup(**stored.setup.model_dump())
         replay = cls(setup, stored.seed, stored.actions, messages, stored.names)
         end = replay.env()
-        if (end._over, end.scores) != (stored.over, stored.scores):
+        if (end.over, end.scores) != (stored.over, stored.scores):
             raise MobZooError(
-                f"the moves lead to {_outcome(end._over, end.scores)}, but "
+                f"the moves lead to {_outcome(end.over, end.scores)}, but "
                 f"{_outcome(stored.over, stored.scores)} was recorded: "
                 "the seed, setup or moves have been changed"
             )
@@ -152,14 +154,12 @@ class Replay:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
-        try:
+        with reading(path):
             return cls.from_dict(read_json(path, "replay"))
-        except MobZooError as error:
-            raise MobZooError(f"{path}: {error}") from None
 
 
-def _play(env: MobZooEnv, action: int) -> None:
-    if env._over:
+def _play(env: "MobZooEnv", action: int) -> None:
+    if env.over:
         raise MobZooError("the game is already over")
     # Checked here, or on_illegal="random" would play on through a damaged file.
     if not env._batch._masks.item(action):

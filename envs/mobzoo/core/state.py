@@ -6,6 +6,7 @@ from mobzoo.core.compiler import rule
 from mobzoo.core.records import I8, I32, I64, Record
 
 NOBODY = -1
+MOST_PLAYERS = 16
 
 
 class GameState(Record):

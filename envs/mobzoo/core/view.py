@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from mobzoo.core import drawing
+from mobzoo.core import drawing, environments
 from mobzoo.core.chance import seed_or_fresh
+from mobzoo.core.endings import NO_SOURCE
 from mobzoo.core.errors import whole_number
 from mobzoo.core.events import WIDTH, Event, decode
 from mobzoo.core.messages import Message, Said
@@ -56,7 +57,11 @@ class Views:
         """[games, bytes], redacted, for compiled agents. The layout is private."""
         self.seat = seat
         self.ids = ids
-        """[games]: tells games apart, so that an agent's dice needn't depend on the batch."""
+        """[games]: the same number from a game's first move to its last, and no other game's."""
+        self.streams = ids
+        """[games]: picks an agent's random numbers, so that they don't depend on the batch."""
+        self.source, self.slots = NO_SOURCE, ids
+        """Where to `listen` for each game's end."""
         self.pasts = pasts
         """For each row's `View`, if events were kept."""
 
@@ -98,7 +103,12 @@ class Views:
 
     def select(self, rows: Array) -> "Views":
         pasts = self.pasts and [self.pasts[row] for row in np.arange(len(self))[rows]]
-        return Views(self.setup, self.records[rows], self.seat[rows], self.ids[rows], pasts)
+        some = Views(self.setup, self.records[rows], self.seat[rows], self.ids[rows], pasts)
+        some.streams, some.source, some.slots = self.streams[rows], self.source, self.slots[rows]
+        return some
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "source": NO_SOURCE}  # which means nothing to another process
 
     def __len__(self) -> int:
         return len(self.records)
@@ -200,12 +210,13 @@ class View:
 
     def sample(self, seed: int | None = None) -> "MobZooEnv":
         """A new environment at this decision, with all that the seat doesn't know drawn anew."""
-        from mobzoo.core.aec import MobZooEnv
-
         records, seed = self.as_views.records.copy(), seed_or_fresh(seed)
         self.setup.game.kernels.resample(records, self.as_views.seat, np.array([seed]))
-        world = MobZooEnv.resumed(self.setup, records[0], self._past.event_rows, seed)
+        world = environments.Environment.resumed(
+            self.setup, records[0], self._past.event_rows, seed
+        )
         world._said, world._last_moves[self.seat] = list(self._past.said), self._past.last_move
+        world._id = int(self.as_views.ids[0])  # or the seat could tell the two apart
         return world
 
     def __repr__(self) -> str:

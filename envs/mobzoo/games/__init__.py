@@ -1,10 +1,9 @@
 """The games that come with MobZoo. Each is imported when it is first played."""
 
-from mobzoo.core.registry import register_lazily
+from mobzoo.core.registry import pin_bare_name, register_lazily
 
 
 def register_all() -> None:
-    register_lazily("bootleggers-v0", "mobzoo.games.bootleggers:GAME")
-    register_lazily("explosiv-v0", "mobzoo.games.explosiv:GAME")
-    register_lazily("gangster-v0", "mobzoo.games.gangster:GAME")
-    register_lazily("nostra_city-v0", "mobzoo.games.nostra_city:GAME")
+    for name in ("bootleggers", "explosiv", "gangster", "nostra_city"):
+        register_lazily(f"{name}-v0", f"mobzoo.games.{name}:GAME")
+        pin_bare_name(f"{name}-v0")  # programs and checkpoints rely on it

@@ -136,7 +136,7 @@ def illegal_actions_change_nothing(setup: Setup) -> None:
     batch.reset(deals=[8, 8])
     for action in islice(random_moves(env, 8), 3):
         masked = np.flatnonzero(env.view().action_mask == 0)[:1].tolist()
-        before = _snapshot(env), batch._records.tobytes()
+        before = _snapshot(env), batch.positions().records.tobytes()
         wrongs: list[Any] = [*masked, -1, setup.game.actions.size, 2**40, 2**70, action + 0.5, None]
         for wrong in wrongs:
             for step, given in ((env.step, wrong), (batch.step, [action, wrong])):
@@ -145,5 +145,8 @@ def illegal_actions_change_nothing(setup: Setup) -> None:
                 except MobZooError:
                     continue
                 raise AssertionError(f"the action {wrong} was accepted")
-        require((_snapshot(env), batch._records.tobytes()) == before, "a refusal changed the game")
+        require(
+            (_snapshot(env), batch.positions().records.tobytes()) == before,
+            "a refusal changed the game",
+        )
         batch.step([action, action])

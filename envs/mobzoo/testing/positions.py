@@ -8,9 +8,10 @@ import numpy as np
 from mobzoo.core.aec import MobZooEnv
 from mobzoo.core.batch import Batch, Step
 from mobzoo.core.game import Game
+from mobzoo.core.positions import Positions
 from mobzoo.core.records import Array, RecordType
 from mobzoo.core.setup import Setup
-from mobzoo.core.view import View, Views, header
+from mobzoo.core.view import View, Views
 from mobzoo.testing.soaking import checked_play
 
 _GAMES = 32
@@ -51,7 +52,7 @@ def positions(setup: Setup, count: int = _MOST_POSITIONS) -> Array:
 
 def _find_positions(setup: Setup) -> Array:
     batch = Batch(setup, _GAMES, seed=0, auto_reset=False)
-    kept = [batch._records[~step.done] for step, _ in checked_play(batch, batch.reset())]
+    kept = [batch.positions(~step.done).records for step, _ in checked_play(batch, batch.reset())]
     records = np.random.default_rng(0).permutation(np.concatenate(kept))
     phase, turn = phases(setup, records), np.empty(len(records), np.int64)
     for each in np.unique(phase):
@@ -98,13 +99,7 @@ def resampled(setup: Setup, records: Array, seat: int, seed: int = 0) -> Array:
 def batch_at(setup: Setup, records: Array) -> tuple[Batch, Step]:
     """A batch that goes on from these records, and its first step."""
     batch = Batch(setup, len(records), seed=0, auto_reset=False)
-    step = batch.reset()
-    batch._records[...] = records
-    batch._masks[...] = masks(setup, records)
-    seats = header(records, "seat").astype(np.int64)
-    return batch, step._replace(
-        observation=batch.observe(seats), action_mask=batch._masks.copy(), seat=seats
-    )
+    return batch, batch.reset(positions=Positions(setup, records, np.zeros(len(records), np.int64)))
 
 
 def after(env: MobZooEnv, record: Array, action: int, seat: int) -> View:

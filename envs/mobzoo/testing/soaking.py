@@ -59,9 +59,8 @@ def checked_play(batch: Batch, step: Step) -> Iterator[tuple[Step, Array]]:
 
 
 def _first_fault(batch: Batch, step: Step) -> tuple[int, str] | None:
-    game, records = batch.setup.game, batch._records
+    game, records = batch.setup.game, batch.positions().records
     if step.truncated.any():  # to the rules, such a game is still in progress
-        records = records.copy()
         header(records, "over")[step.truncated] = header(records, "truncated")[step.truncated] = 0
     try:
         game.kernels.check(records)

@@ -74,7 +74,7 @@ class GymEnv(gymnasium.Env[Array, np.int64]):
         if self.render_mode == "human":
             self.render()
         table = self._table
-        info = {"seat": table.seat.item(), "action_mask": table.batch.action_mask[0].copy()}
+        info = {"seat": table.seat.item(), "action_mask": table.batch.action_masks()[0]}
         return table.observe()[0], info
 
 

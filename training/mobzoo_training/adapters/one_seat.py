@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import mobzoo_agents
-from mobzoo import MobZooError, Setup, Step
+from mobzoo import Batch, MobZooError, Setup, Step
 from mobzoo.core.chance import Stream, fork, seed_or_fresh
 from mobzoo.core.compiler import kernel
-from mobzoo.core.errors import shown, whole_number
+from mobzoo.core.errors import whole_number
 from mobzoo.core.kernels import nth_deal
 from mobzoo.core.records import Array
 from mobzoo_agents import Agent
-from mobzoo_training.uneven_batch import UnevenBatch
+from mobzoo_agents.asking import ask_legal
 
 Opponent = str | os.PathLike[str] | Agent
 Opponents = Opponent | Sequence[Opponent]
@@ -44,11 +44,12 @@ class OneSeat:
             seat = whole_number("seat", seat, 0, setup.players - 1)
         self._fixed_seat, self._restart = seat, restart
         self._agents = _loaded(opponents, setup)
-        self.batch = UnevenBatch(setup, games, any(agent.wants_events for agent in self._agents))
+        events = any(agent.wants_events for agent in self._agents)
+        self.batch = Batch(setup, games, 0, auto_reset=False, observations=False, events=events)
         games = self.batch.games
         self.seat = np.zeros(games, np.int64)
         self._tables = np.arange(games)
-        self._cast = np.zeros((games, setup.players), np.int64)
+        self._seated = np.zeros((games, setup.players), np.int64)
         self._to_act, self._ids, self._dealt = np.zeros((3, games), np.int64)
         self._moves, self._missed = np.zeros((2, games), np.int64)
         # What is earned before the learner's first move is owed until its first step.
@@ -60,10 +61,11 @@ class OneSeat:
         """Start anew from `seed`, or else go on to each table's next deal and seat."""
         if seed is not None or self._seed is None:
             self._seed = seed_or_fresh(seed)
-            self._dice = np.random.default_rng([self._seed, Stream.AGENT])
+            self._generator = np.random.default_rng([self._seed, Stream.AGENT])
             for index, agent in enumerate(self._agents):
                 agent.reset(fork(self._seed, index))
             self._dealt[:] = 0
+            self.batch.reset()
         self._missed[:] = 0
         self._play_opponents(self._deal(self._tables), np.zeros(len(self._tables), np.float32), [])
 
@@ -86,7 +88,7 @@ class OneSeat:
         return self.batch.observe(self.seat)
 
     def action_masks(self) -> Array:
-        return self.batch.action_mask != 0
+        return self.batch.action_masks() != 0
 
     def require_game(self) -> None:
         if not self._playing:
@@ -95,30 +97,24 @@ class OneSeat:
     def _play_opponents(self, rows: Array, rewards: Array, endings: list[Ending]) -> None:
         self._playing = False  # and so it stays, if an opponent fails
         while len(rows):
-            step = self.batch.step_some(rows, self._opponents_moves(rows))
-            if step is None:
-                raise MobZooError("an opponent chose an action that is not legal")
+            step = self.batch.step(self._opponents_moves(rows), rows)
             rows = self._follow(rows, step, rewards, endings)
         self._playing = True
 
     def _opponents_moves(self, rows: Array) -> Array:
         if len(self._agents) == 1:
             return self._ask(self._agents[0], rows)
-        actions, cast = np.empty(len(rows), np.int64), self._cast[rows, self._to_act[rows]]
+        actions, seated = np.empty(len(rows), np.int64), self._seated[rows, self._to_act[rows]]
         for index, agent in enumerate(self._agents):
-            if (theirs := cast == index).any():
+            if (theirs := seated == index).any():
                 actions[theirs] = self._ask(agent, rows[theirs])
         return actions
 
     def _ask(self, agent: Agent, rows: Array) -> Array:
-        actions = np.asarray(agent.choose(self.batch.show_some(rows, self._ids[rows])))
-        while agent.said:
-            game, text = agent.said.pop(0)
-            if agent.wants_events:
-                self.batch.say(game % 2**31, text)
-        if actions.shape != rows.shape or actions.dtype.kind not in "iu":
-            raise MobZooError(f"an opponent must give one action a view, not {shown(actions)}")
-        return actions.astype(np.int64)
+        actions, said = ask_legal(agent, self.batch.views(rows, self._ids), "an opponent")
+        for game, text in said if agent.wants_events else ():
+            self.batch.say(game % 2**31, text)
+        return actions
 
     def _follow(self, rows: Array, step: Step, rewards: Array, endings: list[Ending]) -> Array:
         """Take in a step of some games, and return the tables where an opponent is to act."""
@@ -150,7 +146,7 @@ class OneSeat:
         infos = zip(*(column.tolist() for column in facts.values()), strict=True)
         columns = (
             tables.tolist(),
-            self.batch.observe_some(tables, seats),
+            self.batch.observe(seats, tables),
             step.truncated[rows].tolist(),
             (self._paid[tables] + self._owed[tables]).tolist(),
             self._moves[tables].tolist(),
@@ -172,12 +168,12 @@ class OneSeat:
         _next_deals(self._seed, rows, dealt, deals)
         turned = (self._seed % players + rows + dealt) % players
         self.seat[rows] = turned if self._fixed_seat is None else self._fixed_seat
-        self._cast[rows] = self._dice.integers(len(self._agents), size=(len(rows), players))
+        self._seated[rows] = self._generator.integers(len(self._agents), size=(len(rows), players))
         self._ids[rows] = dealt << 31 ^ rows
         self._dealt[rows] += 1
         self._missed[rows] += 1
         self._moves[rows] = self._owed[rows] = self._paid[rows] = 0
-        step = self.batch.deal_some(rows, deals)
+        step = self.batch.restart(rows, deals)
         self._to_act[rows] = step.seat
         over = ~step.action_mask.any(axis=1)  # as a game is when its every move is forced
         return np.concatenate(

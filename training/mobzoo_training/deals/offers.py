@@ -67,10 +67,10 @@ def terms_of(setup: Setup) -> Terms:
 
 
 def gather(batch: Batch, kinds: Iterable[int]) -> Events:
-    log = batch._kept_log()
     wanted = np.zeros(max(batch.setup.game.events) + 1 - FORCED, np.bool_)  # FORCED wraps round
     wanted[list(kinds)] = True
-    games = [rows.compress(wanted[rows[:, 0]], 0) for rows in map(log.rows, range(batch.games))]
+    logs = map(batch.event_rows, range(batch.games))
+    games = [rows.compress(wanted[rows[:, 0]], 0) for rows in logs]
     rows = np.concatenate(games)
     game = np.repeat(np.arange(batch.games, dtype=np.int32), list(map(len, games)))
     return Events(game, rows[:, 0].copy(), rows[:, 2], rows[:, 3:])

@@ -3,13 +3,12 @@
 import numpy as np
 
 import mobzoo
-from mobzoo import Batch, MobZooError, Setup, Step
+from mobzoo import Batch, Setup, Step
 from mobzoo.core.compiler import kernel
-from mobzoo.core.errors import shown
 from mobzoo.core.masks import count_legal, nth_legal
 from mobzoo.core.records import Array
-from mobzoo.core.view import header
 from mobzoo_agents import Agent
+from mobzoo_agents.asking import ask_legal
 from mobzoo_agents.network import Network
 from mobzoo_agents.sampling import sample
 from mobzoo_agents.trained import predict
@@ -123,7 +122,7 @@ class SelfPlay:
             new.tried[:], new.chances[:] = NONE, 0
             if self._tryouts and trying:
                 new.tried[:] = self._tryouts.pick(logits, new.mask, self._settings.tryouts)
-                records = self._batch._records.take(rows, 0)
+                records = self._batch.positions(rows).records
                 new.chances[:] = self._tryouts.chances(records, new.mask, new.tried)
             actions[rows] = new.action
             self.rollout.add(rows, step.seat[rows])
@@ -131,21 +130,7 @@ class SelfPlay:
 
     def _ask(self, agent: Agent, rows: Array, role: str) -> Array:
         views = self._batch.views(rows, events=agent.wants_events)
-        masks = views.action_mask = self._step.action_mask.take(rows, 0)
-        actions = np.asarray(agent.choose(views))
-        agent.said.clear()  # a network reads no messages
-        whole = actions.shape == rows.shape and actions.dtype.kind in "iu"
-        if not (whole and _all_legal(masks, actions.astype(np.int64, copy=False))):
-            raise MobZooError(f"{role} must give one legal action a view, not {shown(actions)}")
-        return actions
-
-
-@kernel
-def _all_legal(masks: Array, actions: Array) -> bool:
-    for row in range(len(actions)):
-        if not (0 <= actions[row] < masks.shape[1] and masks[row, actions[row]]):
-            return False
-    return True
+        return ask_legal(agent, views, role).actions  # a network reads no messages
 
 
 @kernel
@@ -164,17 +149,12 @@ def _staggered(batch: Batch, dice: np.random.Generator) -> Step:
     rollout, and the network would forget the opening while it learnt the end.
     """
     step = batch.reset()
-    kept, playing, moments = batch._records.copy(), np.ones(batch.games, bool), 1
+    kept, playing, moments = batch.positions(), np.ones(batch.games, bool), 1
     # The longest few games aren't worth waiting for.
     while playing.mean() > 0.1:
         step = batch.step(batch.random_actions())
         playing &= ~step.done
         moments += 1
         keep = playing & (dice.random(batch.games) < 1 / moments)
-        kept[keep] = batch._records[keep]
-    batch._records[:] = kept
-    batch.setup.game.kernels.legal(batch._records, batch._masks)
-    step.action_mask[:] = batch._masks
-    step.seat[:] = header(kept, "seat")
-    step.observation[:] = batch.observe(step.seat)
-    return step
+        kept.records[keep] = batch.positions(keep).records
+    return batch.reset(positions=kept)

@@ -35,7 +35,7 @@ class Shaping:
         """On the scale of the win reward. Like a central critic, it sees the true state."""
         batch = self._batch
         chances = np.zeros((batch.games, batch.players))
-        _appraiser(batch.setup.game)(batch._records, chances)
+        _appraiser(batch.setup.game)(batch.positions().records, chances)
         return (batch.players * chances - 1) / (batch.players - 1)
 
     def reward(self, step: Step) -> Array:

@@ -10,9 +10,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from mobzoo import MobZooError
+from mobzoo.core.files import contents, locked_folder, write_json
 from mobzoo.core.options import first_fault
-from mobzoo_training import folders
-from mobzoo_training.folders import claim, write_json
 from mobzoo_training.league.settings import Settings
 
 FORMAT = 1
@@ -46,6 +45,22 @@ class Plan(BaseModel):
 
 
 P = TypeVar("P", bound=Plan)
+
+
+def claim(folder: str | os.PathLike[str], first_file: str, advice: str = "") -> Path:
+    """Take a new or empty folder by creating `first_file` in it. Of two claimants, one wins."""
+    path = Path(folder).expanduser()
+    taken = MobZooError(f"{path} already exists and is not an empty folder; choose another{advice}")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if contents(path):
+            raise taken
+        (path / first_file).touch(exist_ok=False)
+    except FileExistsError:
+        raise taken from None
+    except OSError as error:
+        raise MobZooError(f"can't write to {path}: {error.strerror}") from None
+    return path
 
 
 def new_folder(out: str | os.PathLike[str] | None, game: str) -> Path:
@@ -93,4 +108,4 @@ def read_plan(folder: Path, kind: type[P]) -> P:
 
 
 def locked(folder: Path) -> AbstractContextManager[None]:
-    return folders.locked(folder, "training")
+    return locked_folder(folder, "training")

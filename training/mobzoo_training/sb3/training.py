@@ -11,9 +11,9 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from mobzoo import MobZooError, Setup
+from mobzoo.core.files import write_json
 from mobzoo_agents.registry import SB3_FILE
 from mobzoo_agents.trained import torch_threads
-from mobzoo_training.folders import write_json
 from mobzoo_training.league.loop import usable_device
 from mobzoo_training.league.settings import Config
 from mobzoo_training.runs import folder as runs

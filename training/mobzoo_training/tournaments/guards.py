@@ -5,11 +5,9 @@ import os
 import pickle
 import signal
 import time
-import traceback
 from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,16 +15,14 @@ import numpy as np
 import mobzoo
 import mobzoo_agents
 from mobzoo import MobZooError, Setup, Views
-from mobzoo.core.errors import shown
-from mobzoo.core.messages import one_line
 from mobzoo.core.records import Array
 from mobzoo_agents import Agent
-from mobzoo_agents.own import FunctionAgent, NotAnAction
+from mobzoo_agents.asking import NotAnAction, ask, described
+from mobzoo_agents.own import FunctionAgent
 from mobzoo_training.tournaments.child import Child
 
 GRACE = 2.0
 """Seconds past the limit, after which an agent that can't be interrupted is killed."""
-_LONGEST_CAUSE = 300
 
 
 class Fault(IntEnum):
@@ -35,7 +31,7 @@ class Fault(IntEnum):
     TIMEOUT = 2
 
 
-class Answer(NamedTuple):
+class Attempt(NamedTuple):
     actions: Array
     faults: dict[int, tuple[Fault, str]]
     """For each row whose action must be replaced, the fault and its cause."""
@@ -51,8 +47,9 @@ class Contestant:
     def begin(self, seed: int) -> None:
         """Called before each batch of games."""
 
-    def ask(self, views: Views) -> Answer:
-        return Answer(self.agent.act_batch(views), {}, _taken_messages(self.agent))
+    def ask(self, views: Views) -> Attempt:
+        actions, said = ask(self.agent, views)
+        return Attempt(actions, {}, said)
 
     def close(self) -> None:
         pass
@@ -69,7 +66,7 @@ class Guarded(Contestant):
         if self._reseeded:
             self.agent.reset(seed)
 
-    def ask(self, views: Views) -> Answer:
+    def ask(self, views: Views) -> Attempt:
         if len(views) > 1 and not isinstance(self.agent, FunctionAgent):
             # A copy, which the agent may spoil. After a fault, each row is asked alone.
             answer = _attempt(self.agent, views.select(np.arange(len(views))))
@@ -96,8 +93,8 @@ class Timed(Contestant):
         if self._child is not None and self._seed is not None:
             self._child.send(self._seed)
 
-    def ask(self, views: Views) -> Answer:
-        answers: list[Answer] = []
+    def ask(self, views: Views) -> Attempt:
+        answers: list[Attempt] = []
         while len(answers) < len(views):
             child = self._child or self._start()
             child.send(views.select(np.arange(len(answers), len(views))))
@@ -157,37 +154,22 @@ def _rows(views: Views) -> Iterator[Views]:
     return (views.select(np.array([row])) for row in range(len(views)))
 
 
-def _attempt(agent: Agent, views: Views) -> Answer:
+def _attempt(agent: Agent, views: Views) -> Attempt:
     try:
-        returned = agent.act_batch(views)
-        actions, said = np.asarray(returned), _taken_messages(agent)
+        actions, said = ask(agent, views)
     except NotAnAction as error:
         return _failed(Fault.ILLEGAL, str(error))
     except (Exception, SystemExit) as error:
-        agent.said.clear()
-        return _failed(Fault.ERROR, _described(error))
-    if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
-        return _failed(Fault.ILLEGAL, f"expected one whole number a view, not {shown(returned)}")
-    return Answer(actions.astype(np.int64), {}, said)
+        return _failed(Fault.ERROR, described(error))
+    return Attempt(actions, {}, said)
 
 
-def _taken_messages(agent: Agent) -> list[tuple[int, str]]:
-    said, agent.said = agent.said, []
-    return [(int(game), one_line(text)) for game, text in said]
+def _failed(fault: Fault, cause: str) -> Attempt:
+    return Attempt(np.array([-1]), {0: (fault, cause)}, [])
 
 
-def _described(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    what = traceback.format_exception_only(error)[0].strip()[:_LONGEST_CAUSE]
-    return f"{what} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
-
-
-def _failed(fault: Fault, cause: str) -> Answer:
-    return Answer(np.array([-1]), {0: (fault, cause)}, [])
-
-
-def _joined(rows: list[Answer]) -> Answer:
-    return Answer(
+def _joined(rows: list[Attempt]) -> Attempt:
+    return Attempt(
         np.concatenate([row.actions for row in rows]),
         {number: row.faults[0] for number, row in enumerate(rows) if row.faults},
         [message for row in rows for message in row.said],
@@ -224,7 +206,7 @@ def _serve_moves(messages: Iterator[Any]) -> Iterator[Any]:
                 yield answer, dict(agent.counters)
 
 
-def _attempt_within(seconds: float, agent: Agent, row: Views) -> Answer:
+def _attempt_within(seconds: float, agent: Agent, row: Views) -> Attempt:
     """An alarm stops most late moves, which spares starting the process anew."""
     started = time.monotonic()
     try:

@@ -14,9 +14,7 @@ from mobzoo import MobZooError, Setup
 from mobzoo.core.chance import fork
 from mobzoo.core.errors import checked_seed, shown, whole_number
 from mobzoo_agents import Agent
-from mobzoo_agents.heuristic import HeuristicAgent
-from mobzoo_agents.random import RandomAgent
-from mobzoo_agents.registry import resolve
+from mobzoo_agents.registry import pinned, resolve
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.schedule import Schedule, Use
 
@@ -67,12 +65,12 @@ class Plan:
 
     def to_dict(self) -> dict[str, Any]:
         """What the results keep. Two plans that agree on this give the same games."""
-        pinned = [resolve(one).name if isinstance(one, str) else None for one in self.entrants]
+        versions = [resolve(one).name if isinstance(one, str) else None for one in self.entrants]
         return {
             "format": FORMAT,
             "mobzoo": version("mobzoo"),
             "agents": list(self.names),
-            "versions": dict(zip(self.names, pinned, strict=True)),
+            "versions": dict(zip(self.names, versions, strict=True)),
             "fingerprints": dict(zip(self.names, self.fingerprints, strict=True)),
             "seed": self.seed,
             "games": self.games,
@@ -116,7 +114,7 @@ def make_plan(
     """Check a request, and load its agents. `games` is rounded up to whole cycles."""
     games, seed = whole_number("the number of games", games, 1, MOST_GAMES), checked_seed(seed)
     move_timeout = _checked_timeout(move_timeout)
-    given = tuple(_unmistakable(entrant) for entrant in entrants)
+    given = tuple(_unmistakable(entrant, setup) for entrant in entrants)
     agents = tuple(load_entrant(entrant, setup, seed) for entrant in given)
     at_once = min(_games_at_once(agent) for agent in agents)
     return Plan(
@@ -167,17 +165,15 @@ def without_count(name: str, names: Sequence[str]) -> str:
     return bare if bare in names else name
 
 
-def _unmistakable(entrant: Entrant) -> str | Agent:
+def _unmistakable(entrant: Entrant, setup: Setup) -> str | Agent:
     if isinstance(entrant, os.PathLike):  # Path("random") is a folder
         return os.path.join(".", os.path.expanduser(entrant))
     if not isinstance(entrant, str | Agent):
         raise MobZooError(f"an agent is a name, a path or an Agent object, not {shown(entrant)}")
-    return entrant
+    return pinned(entrant, setup.game) if isinstance(entrant, str) else entrant
 
 
 def _games_at_once(agent: Agent) -> int:
-    if type(agent) in (RandomAgent, HeuristicAgent):
-        return GAMES_AT_ONCE
     return min(whole_number("games_at_once", agent.games_at_once, 1, MOST_GAMES), GAMES_AT_ONCE)
 
 

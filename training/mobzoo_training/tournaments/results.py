@@ -18,9 +18,8 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from mobzoo import MobZooError
 from mobzoo.core.errors import shown
-from mobzoo.core.files import PARTIAL, write_whole
+from mobzoo.core.files import contents, locked_folder, write_json, write_whole
 from mobzoo.core.records import Array
-from mobzoo_training.folders import LOCK, locked, write_json
 from mobzoo_training.tournaments import rows
 from mobzoo_training.tournaments.matches import Played
 from mobzoo_training.tournaments.plan import FORMAT, Plan
@@ -120,7 +119,7 @@ def opened(out: str | os.PathLike[str], plan: Plan) -> Iterator[Results]:
     """A new or empty folder, or one in which the same tournament was begun."""
     folder, wanted = Path(out).expanduser(), json.loads(json.dumps(plan.to_dict()))
     _check_folder(folder, wanted)  # first, so that a refused folder gets not even a lock
-    with locked(folder, "running this tournament"):
+    with locked_folder(folder, "running this tournament"):
         if not _check_folder(folder, wanted):
             write_json(folder / PLAN, wanted)
         yield Results(folder, plan)
@@ -130,7 +129,7 @@ def _check_folder(folder: Path, wanted: dict[str, Any]) -> bool:
     """Whether the folder holds this tournament. It is refused if it holds anything else."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        names = {path.name for path in folder.iterdir() if not path.match(PARTIAL)} - {LOCK}
+        names = contents(folder)
     except FileExistsError:
         names = {folder.name + "/"}
     except OSError as error:
