@@ -19,6 +19,7 @@ from mobzoo.core.options import first_fault
 from mobzoo_agents import checkpoint, own
 from mobzoo_agents.base import Agent
 from mobzoo_agents.heuristic import Heuristic, add_heuristic
+from mobzoo_agents.pretrained import NAMES as PRETRAINED
 from mobzoo_agents.pretrained import from_checkpoint
 
 Factory = Callable[..., Agent]
@@ -131,6 +132,19 @@ def resolve(agent: str | os.PathLike[str], game: Game | None = None) -> Named:
     if isinstance(factory, str):
         return Named("shipped", full, settings)
     return Named("registered", full, settings, _source(getattr(factory, "__module__", "")))
+
+
+def files_named_by(named: Named) -> dict[str, Path]:
+    """By option. A bare word is taken as a word, even if a file has that name."""
+    files = {}
+    for key, value in named.options.items():
+        path = Path(os.path.expanduser(value))
+        if named.name.startswith("champion-") and key == "weights":
+            if value not in PRETRAINED:
+                files[key] = path / checkpoint.AGENT_FILE if os.path.isdir(path) else path
+        elif any(sign in value for sign in "./\\") and os.path.isfile(path):
+            files[key] = path
+    return files
 
 
 def _newest(versions: dict[int, Factory | str], game: Game | None) -> int:

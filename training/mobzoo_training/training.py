@@ -116,7 +116,7 @@ def train(
         cast_of(table, plan.settings, plan.seed)
     mobzoo_agents.load(yardstick_of(setup, plan.settings), setup)
 
-    from mobzoo_training import cluster
+    from mobzoo_training.cluster import training as cluster
     from mobzoo_training.league import loop  # loads torch
 
     where = loop.usable_device(device if ray is None else "cpu")

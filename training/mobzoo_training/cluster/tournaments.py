@@ -8,8 +8,8 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 from mobzoo import MobZooError
+from mobzoo_training.cluster.bundle import Bundle, Unpacked
 from mobzoo_training.cluster.connection import connected, cpus, last_line
-from mobzoo_training.cluster.luggage import Luggage, Unpacked
 from mobzoo_training.tournaments import matches
 from mobzoo_training.tournaments.matches import Played
 from mobzoo_training.tournaments.plan import Plan
@@ -25,10 +25,10 @@ def play_on_cluster(
     address: str, plan: Plan, chunks: Sequence[range]
 ) -> Generator[Played, None, None]:
     """Each chunk's result once, in any order."""
-    luggage = Luggage(plan.setup.game)
-    entrants = tuple(luggage.pack(str(entrant)) for entrant in plan.entrants)
-    # Pickled apart, as a plan can be read only once the luggage has brought its game.
-    packed = luggage, pickle.dumps(dataclasses.replace(plan, entrants=entrants))
+    bundle = Bundle(plan.setup.game)
+    entrants = tuple(bundle.pack(str(entrant)) for entrant in plan.entrants)
+    # Pickled apart, as a plan can be read only once the bundle has brought its game.
+    packed = bundle, pickle.dumps(dataclasses.replace(plan, entrants=entrants))
     with connected(address):
         import ray
 
@@ -73,9 +73,9 @@ def _play(contest: str, stored: list[Any], tables: range) -> Played | MobZooErro
 
     try:
         if contest not in _unpacked:
-            luggage, pickled = ray.get(stored[0])
+            bundle, pickled = ray.get(stored[0])
             _unpacked.clear()
-            here = Unpacked(luggage)
+            here = Unpacked(bundle)
             plan = pickle.loads(pickled)
             entrants = tuple(here.name(entrant) for entrant in plan.entrants)
             _unpacked[contest] = dataclasses.replace(plan, entrants=entrants), here

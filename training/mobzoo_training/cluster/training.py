@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import whole_number
 from mobzoo_agents.checkpoint import AGENT_FILE
+from mobzoo_training.cluster.bundle import Bundle
 from mobzoo_training.cluster.connection import connected, cpus, last_line
-from mobzoo_training.cluster.luggage import Luggage
-from mobzoo_training.cluster.mail import Mailbox, deliver
+from mobzoo_training.cluster.relay import Mailbox, deliver
 from mobzoo_training.runs import folder as runs
 from mobzoo_training.runs.folder import Plan
 
@@ -64,8 +64,8 @@ def train_on_cluster(
         for name in (runs.TRAINER, AGENT_FILE)
         if (folder / name).exists()
     }
-    luggage = Luggage(setup.game)
-    packed = renamed(plan, luggage.pack, start=not saved)  # a resumed run's start may be gone
+    bundle = Bundle(setup.game)
+    packed = renamed(plan, bundle.pack, start=not saved)  # a resumed run's start may be gone
     with (
         ready_to_train(address, workers, plan, device) as size,
         tempfile.TemporaryDirectory(prefix="mobzoo-") as storage,
@@ -82,7 +82,7 @@ def train_on_cluster(
         threads = plan.settings.threads
         trainer = TorchTrainer(
             train,
-            train_loop_config={"orders": ray.put(Orders(luggage, packed, saved)), "to": mailbox},
+            train_loop_config={"orders": ray.put(Orders(bundle, packed, saved)), "to": mailbox},
             scaling_config=ScalingConfig(num_workers=size, resources_per_worker={"CPU": threads}),
             # No checkpoint goes through Ray Train, which would want a disk that all can reach.
             run_config=RunConfig(name="mobzoo", storage_path=storage),

@@ -11,8 +11,8 @@ from torch import Tensor
 
 import mobzoo
 from mobzoo import MobZooError
-from mobzoo_training.cluster.luggage import Luggage, Unpacked
-from mobzoo_training.cluster.mail import Letter, Outbox
+from mobzoo_training.cluster.bundle import Bundle, Unpacked
+from mobzoo_training.cluster.relay import Letter, Outbox
 from mobzoo_training.cluster.training import renamed
 from mobzoo_training.league import loop
 from mobzoo_training.league.learner import Counters
@@ -21,7 +21,7 @@ from mobzoo_training.runs.folder import Plan
 
 
 class Orders(NamedTuple):
-    luggage: Luggage
+    bundle: Bundle
     plan: Plan
     saved: dict[str, bytes]
     """The checkpoint of a run that is resumed."""
@@ -53,7 +53,7 @@ def train(config: dict[str, Any]) -> None:
 
 
 def _train(orders: Orders, post: Callable[[Letter], bool]) -> None:
-    here, team = Unpacked(orders.luggage), ProcessGroup()
+    here, team = Unpacked(orders.bundle), ProcessGroup()
     plan, folder = renamed(orders.plan, here.name), here.folder / "run"
     folder.mkdir()
     for name, data in orders.saved.items():

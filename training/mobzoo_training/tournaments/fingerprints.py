@@ -2,15 +2,12 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import mobzoo_agents
 from mobzoo import MobZooError
-from mobzoo_agents.checkpoint import AGENT_FILE
-from mobzoo_agents.pretrained import NAMES as PRETRAINED
-from mobzoo_agents.registry import Named
+from mobzoo_agents.registry import Named, files_named_by
 
 _PACKAGE = Path(mobzoo_agents.__file__).parent
 # The other shipped agents build on these, on each other and on the weights.
@@ -28,19 +25,6 @@ def fingerprint(named: Named) -> str:
     values = options | {key: _digest(path) for key, path in files_named_by(named).items()}
     parts = [label, values, [_digest(file) for file in _files(named)]]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def files_named_by(named: Named) -> dict[str, Path]:
-    """By option. A bare word is taken as a word, even if a file has that name."""
-    files = {}
-    for key, value in named.options.items():
-        path = Path(os.path.expanduser(value))
-        if named.name.startswith("champion-") and key == "weights":
-            if value not in PRETRAINED:
-                files[key] = path / AGENT_FILE if os.path.isdir(path) else path
-        elif any(sign in value for sign in "./\\") and os.path.isfile(path):
-            files[key] = path
-    return files
 
 
 def _files(named: Named) -> Iterator[Path]:

@@ -42,7 +42,7 @@ def play_all(
     if ray is None:
         source = _play_here(plan, chunks, jobs)
     else:
-        from mobzoo_training.cluster import play_on_cluster
+        from mobzoo_training.cluster.tournaments import play_on_cluster
 
         source = play_on_cluster(ray, plan, chunks)
     early: dict[int, Played] = {}

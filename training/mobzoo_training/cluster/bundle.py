@@ -12,17 +12,16 @@ from pkgutil import resolve_name
 
 import mobzoo
 from mobzoo import Game, MobZooError
-from mobzoo_agents.registry import resolve
-from mobzoo_training.tournaments.fingerprints import files_named_by
+from mobzoo_agents.registry import files_named_by, resolve
 
 MOST_BYTES = 2**30
-_THERE = "<luggage>"
+_THERE = "<bundle>"
 """Stands for the folder that a worker unpacks into."""
 _CODE = "code"
 _OURS = ("__main__", "mobzoo", "mobzoo_agents", "mobzoo_training", "mobzoo_app")
 
 
-class Luggage:
+class Bundle:
     """Packed by the driver, pickled, and unpacked by each worker."""
 
     def __init__(self, game: Game) -> None:
@@ -90,25 +89,25 @@ class Luggage:
 
 
 class Unpacked:
-    """Luggage in a temporary folder, with its code importable and its game registered."""
+    """A bundle in a temporary folder, with its code importable and its game registered."""
 
-    def __init__(self, luggage: Luggage) -> None:
-        if luggage._version != version("mobzoo"):
+    def __init__(self, bundle: Bundle) -> None:
+        if bundle._version != version("mobzoo"):
             raise MobZooError(
-                f"a node of the cluster has MobZoo {version('mobzoo')}, not {luggage._version}"
+                f"a node of the cluster has MobZoo {version('mobzoo')}, not {bundle._version}"
             )
         self._folder = tempfile.TemporaryDirectory(prefix="mobzoo-")
         self.folder = Path(self._folder.name)
-        for name, data in luggage._files.items():
+        for name, data in bundle._files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(data)
         # Ray reuses its processes, and the user may have edited the code since.
-        for name in [name for name in sys.modules if name.partition(".")[0] in luggage._modules]:
+        for name in [name for name in sys.modules if name.partition(".")[0] in bundle._modules]:
             del sys.modules[name]
         sys.path.insert(0, str(self.folder / _CODE))
         importlib.invalidate_caches()
-        if luggage._game is not None:
-            _register(luggage._game)
+        if bundle._game is not None:
+            _register(bundle._game)
 
     def name(self, packed: str) -> str:
         return packed.replace(_THERE, str(self.folder))

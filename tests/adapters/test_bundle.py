@@ -9,8 +9,8 @@ import mobzoo
 from examples import bribes
 from mobzoo import MobZooError
 from mobzoo_agents.registry import resolve
-from mobzoo_training.cluster import connection, luggage
-from mobzoo_training.cluster.luggage import Luggage, Unpacked
+from mobzoo_training.cluster import bundle, connection
+from mobzoo_training.cluster.bundle import Bundle, Unpacked
 from mobzoo_training.tournaments.fingerprints import fingerprint
 
 EXPLOSIV = mobzoo.get_game("explosiv")
@@ -35,7 +35,7 @@ def desk(tmp_path, monkeypatch):
 
 def test_an_agent_arrives_with_its_package_its_neighbours_and_its_files(desk):
     name = """py:gang.boss:act:notes="my notes, v2.txt",say='"hi", all'"""
-    expected, packed = fingerprint(resolve(name)), Luggage(EXPLOSIV)
+    expected, packed = fingerprint(resolve(name)), Bundle(EXPLOSIV)
     sent = packed.pack(name)
     desk.rename(desk.with_name("gone"))
     here = Unpacked(pickle.loads(pickle.dumps(packed)))
@@ -48,23 +48,23 @@ def test_an_agent_arrives_with_its_package_its_neighbours_and_its_files(desk):
 
 
 def test_installed_agents_need_no_files():
-    packed = Luggage(EXPLOSIV)
+    packed = Bundle(EXPLOSIV)
     names = ["heuristic", "search:sims=5", "py:numpy:argmax", "py:mobzoo_agents.random:RandomAgent"]
     assert [packed.pack(name) for name in names] == names
     assert len(pickle.dumps(packed)) < 500
 
 
-def test_too_much_luggage_is_refused(desk, monkeypatch):
-    monkeypatch.setattr(luggage, "MOST_BYTES", 99)
+def test_too_large_a_bundle_is_refused(desk, monkeypatch):
+    monkeypatch.setattr(bundle, "MOST_BYTES", 99)
     with pytest.raises(MobZooError, match=r"v2\.txt, the files to send"):
-        Luggage(EXPLOSIV).pack('py:gang.boss:act:notes="my notes, v2.txt"')
+        Bundle(EXPLOSIV).pack('py:gang.boss:act:notes="my notes, v2.txt"')
 
 
 def test_a_game_of_ones_own_is_registered_on_arrival(with_bribes, tmp_path, run_python):
-    sent = Luggage(bribes.GAME), pickle.dumps(mobzoo.setup("bribes", 3))
+    sent = Bundle(bribes.GAME), pickle.dumps(mobzoo.setup("bribes", 3))
     (tmp_path / "sent").write_bytes(pickle.dumps(sent))
     code = (
-        "import pickle; from mobzoo_training.cluster.luggage import Unpacked;"
+        "import pickle; from mobzoo_training.cluster.bundle import Unpacked;"
         "packed, setup = pickle.load(open('sent', 'rb')); here = Unpacked(packed);"
         "game = pickle.loads(setup).game;"
         "print(game.id, game.default_components.is_relative_to(here.folder))"
@@ -73,8 +73,8 @@ def test_a_game_of_ones_own_is_registered_on_arrival(with_bribes, tmp_path, run_
 
 
 def test_a_node_with_another_version_is_refused(monkeypatch):
-    packed = Luggage(EXPLOSIV)
-    monkeypatch.setattr(luggage, "version", lambda name: "0.0.1")
+    packed = Bundle(EXPLOSIV)
+    monkeypatch.setattr(bundle, "version", lambda name: "0.0.1")
     with pytest.raises(MobZooError, match=r"has MobZoo 0\.0\.1"):
         Unpacked(packed)
 
