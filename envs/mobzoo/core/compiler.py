@@ -3,26 +3,29 @@
 A rule is an ordinary function when Python calls it, and is compiled when a kernel does.
 Numba's own `register_jitable` does that too, but optimises every function again at each level
 of the call tree, and compiles it anew for each width of integer. Here a rule is typed once, with
-64-bit integers, and LLVM sees it once, inside the kernel. All use of Numba's internals is here
-and in `memory.py`.
+64-bit integers, and LLVM sees it once, inside the kernel. All use of Numba's internals is here,
+in `fingerprint.py` and in `memory.py`.
 """
 
 import enum
 import inspect
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import numba
 from llvmlite import binding as llvm
 from numba.core import caching, codegen, compiler, config, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, typeof_impl
+from numba.np.ufunc.dufunc import DUFunc
 
-from mobzoo.core.fingerprint import fingerprint
+from mobzoo.core.fingerprint import Definition, Reach
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -69,7 +72,40 @@ class _KernelCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, func: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), func.__qualname__)
         self.state.library.enable_object_caching()
-        return super().compile_extra(func)
+        with _from_present_values(func):
+            return super().compile_extra(func)
+
+
+_kernels_compiling: list[Callable[..., Any]] = []  # guarded by Numba's compiler lock
+_compiled_from: dict[int, Definition] = {}
+
+
+@contextmanager
+def _from_present_values(function: Callable[..., Any]) -> Iterator[None]:
+    """Keep code that was compiled earlier, from other values, out of a kernel and so off disk."""
+    reach = Reach(function)
+    _drop_stale_rules(reach)
+    _kernels_compiling.append(function)
+    try:
+        # Numba doesn't note what it compiled these from, so they are always made afresh.
+        for template in reach.templates:
+            template._impl_cache.clear()
+            cpu_target.target_context.cached_internal_func.clear()
+        for known in reach.definitions:
+            if isinstance(known.value, Dispatcher) and not known.value.is_compiling:
+                known.value.recompile()
+        yield
+    finally:
+        _kernels_compiling.pop()
+        _drop_stale_rules(Reach(function))  # a value may have changed meanwhile
+
+
+def _drop_stale_rules(reach: Reach) -> None:
+    present = {id(known.value): known for known in reach.definitions}
+    if not all(known.is_as(_compiled_from.get(key, known)) for key, known in present.items()):
+        _compile.cache_clear()
+        _compiled_from.clear()
+    _compiled_from.update(present)
 
 
 def _widened(kind: Any) -> Any:
@@ -79,8 +115,13 @@ def _widened(kind: Any) -> Any:
     return types.float64 if isinstance(kind, types.Float) else kind
 
 
-@cache
 def _compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    # Values are watched only while a kernel compiles: what a user's `njit` asks for is kept apart.
+    return _compile(function, arguments, bool(_kernels_compiling), config.BOUNDSCHECK)
+
+
+@cache
+def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], *_kept_apart: Any) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.no_rewrites = False
@@ -133,21 +174,21 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
     """Numba's disk cache under a fingerprinted name. A broken or full disk costs only time."""
 
     def __init__(self, function: Callable[..., Any], owner: str | None) -> None:
-        self._function, self._owner = function, owner
+        self._function, self._name, self._owner = function, function.__name__, owner
+        self._disk: Any = None
 
-    @cached_property
-    def _disk(self) -> Any:
-        """Made at the first call, when all that the kernel reaches has been defined."""
-        function, processor = self._function, cpu_target.target_context.codegen().magic_tuple()
-        digest = fingerprint(function, config.BOUNDSCHECK, processor)
-        function.__name__ = function.__qualname__ = f"{function.__name__}_{digest}"
-        try:
-            return _DiskCache(function)
-        except RuntimeError:  # no folder can be written, or the kernel was typed at a prompt
-            return caching.NullCache()
+    def _present_name(self, reach: Reach, sig: Any) -> str:
+        """A file for each signature, as two processes that add to one index can swap entries."""
+        processor = cpu_target.target_context.codegen().magic_tuple()
+        return f"{self._name}_{reach.fingerprint(sig, config.BOUNDSCHECK, processor)}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        disk = self._disk
+        function = self._function
+        function.__name__ = function.__qualname__ = self._present_name(Reach(function), sig)
+        try:
+            self._disk = disk = _DiskCache(function)
+        except RuntimeError:  # no folder can be written, or the kernel was typed at a prompt
+            self._disk = disk = caching.NullCache()
         try:
             found = disk.load_overload(sig, target_context)
         except Exception:  # unpickling a damaged file can raise anything
@@ -163,8 +204,18 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         return found
 
     def save_overload(self, sig: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            self._disk.save_overload(sig, compiled)
+        reach = Reach(self._function)
+        unchanged = self._present_name(reach, sig) == self._function.__name__
+        if unchanged and not _links_unwatched_code(reach):
+            with suppress(OSError):
+                self._disk.save_overload(sig, compiled)
+
+
+def _links_unwatched_code(reach: Reach) -> bool:
+    """A `@vectorize`, or an overload with a disk cache of its own, can't be compiled afresh."""
+    return any(isinstance(known.value, DUFunc) for known in reach.definitions) or any(
+        getattr(template, "_jit_options", {}).get("cache") for template in reach.templates
+    )
 
 
 def kernel(function: F, owner: str | None = None) -> F:
@@ -185,3 +236,14 @@ def kernel(function: F, owner: str | None = None) -> F:
     )(function)
     dispatcher._cache = _KernelCache(function, owner)
     return dispatcher
+
+
+@contextmanager
+def bounds_checked() -> Iterator[None]:
+    """Kernels that are first called in here raise IndexError, as with NUMBA_BOUNDSCHECK=1."""
+    with global_compiler_lock:  # so that no other thread's kernel is compiled half with checks
+        usual, config.BOUNDSCHECK = config.BOUNDSCHECK, 1
+        try:
+            yield
+        finally:
+            config.BOUNDSCHECK = usual
