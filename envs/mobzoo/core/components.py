@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from mobzoo.core.errors import MobZooError, shown
-from mobzoo.core.options import first_fault
+from mobzoo.core.options import first_fault, plain
 
 LARGEST_FILE = 1_000_000
 LONGEST_NAME = 60
@@ -119,7 +119,7 @@ class Components(BaseModel):
         if not isinstance(table, Mapping):
             raise ValueError(f"must be a table with the keys {', '.join(keys)}, not {shown(table)}")
         tidied = {}
-        for key, value in table.items():
+        for key, value in plain(table).items():
             spelt = re.sub("[ -]", "_", fold(str(key)))
             field = keys.find(spelt if spelt in keys else str(key))
             if field in tidied:

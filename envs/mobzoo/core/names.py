@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from mobzoo.core.errors import MobZooError, shown
+from mobzoo.core.options import plain
 
 
 def checked_names(names: object, players: int) -> tuple[str, ...]:
+    names = plain(names)
     if (
         isinstance(names, str)
         or not isinstance(names, Sequence)

@@ -1,11 +1,32 @@
 """The options that every game has."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, get_args
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from mobzoo.core.errors import shown
+from mobzoo.core.errors import MobZooError, shown
+
+
+def plain(value: Any) -> Any:
+    """`value` with Python's numbers, strings and lists in place of NumPy's, at any depth."""
+    try:
+        return _plain(value)
+    except RecursionError:
+        raise MobZooError("lists or tables are nested too deeply") from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, np.ndarray):
+        return _plain(value.tolist())  # an array of objects may hold more of them
+    if isinstance(value, Mapping):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if type(value) in (list, tuple, set, frozenset):
+        return type(value)([_plain(item) for item in value])
+    return value
 
 
 class Options(BaseModel):
@@ -23,11 +44,16 @@ class Options(BaseModel):
         None, ge=1, le=100_000_000, description="Truncate after this many decisions a seat"
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_numpy(cls, options: Any) -> Any:
+        return plain(options)
+
     @field_validator("*", mode="before")
     @classmethod
     def _no_flag_for_a_number(cls, value: Any, info: Any) -> Any:
         kind = cls.model_fields[info.field_name].annotation
-        if isinstance(value, bool | np.bool_) and bool not in (kind, *get_args(kind)):
+        if isinstance(value, bool) and bool not in (kind, *get_args(kind)):
             raise ValueError("should not be true or false")
         return value
 

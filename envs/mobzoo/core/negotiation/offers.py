@@ -15,6 +15,7 @@ from mobzoo.core.events import ordinal
 from mobzoo.core.negotiation.rehearsal import Rehearsal, Slot, slots, terms_of
 from mobzoo.core.negotiation.state import TERMS_A_SIDE, Side, Stage, Talk, TalkState
 from mobzoo.core.negotiation.terms import Terms
+from mobzoo.core.options import plain
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
 from mobzoo.core.view import View
@@ -74,6 +75,7 @@ def spell(view: View, offer: Mapping[str, Any]) -> list[int]:
         raise MobZooError(_why_no_offer(view))
     if not isinstance(offer, Mapping):
         raise MobZooError(f'an offer is an object with "to", "give" and "ask", not {shown(offer)}')
+    offer = plain(offer)
     for key in offer:
         if key not in _KEYS:
             raise MobZooError(f"an offer has no key {shown(key)}; its keys are {_listed(_KEYS)}")
@@ -164,7 +166,7 @@ def _partner(view: View, offer: Mapping[str, Any], partners: list[int]) -> int:
 
 
 def _is_seat(typed: Any, seat: int) -> bool:
-    return _plain(typed) in (str(seat), f"p{seat}", _plain(player_name(seat)))
+    return _compared(typed) in (str(seat), f"p{seat}", _compared(player_name(seat)))
 
 
 def _wanted(setup: Setup, terms: Terms, offer: Mapping[str, Any]) -> dict[Slot, int]:
@@ -177,7 +179,7 @@ def _wanted(setup: Setup, terms: Terms, offer: Mapping[str, Any]) -> dict[Slot, 
         if not isinstance(given, Mapping):
             raise MobZooError(f'"{side.label}" is an object of kind: detail, not {shown(given)}')
         for name, detail in given.items():
-            kind = kinds.get(_plain(name) or "")
+            kind = kinds.get(_compared(name) or "")
             if kind is None:
                 raise MobZooError(f"unknown term {shown(name)}; the kinds are {_listed([*kinds])}")
             if (side, kind) in wanted:
@@ -192,14 +194,14 @@ def _wanted(setup: Setup, terms: Terms, offer: Mapping[str, Any]) -> dict[Slot, 
 
 
 def _choice(setup: Setup, terms: Terms, kind: int, typed: Any) -> int:
-    term, plain = terms.terms[kind], _plain(typed)
+    term, wanted = terms.terms[kind], _compared(typed)
     details = [_detail(setup, terms, kind, choice) for choice in range(term.choices)]
-    # An exact spelling wins, as two names may differ only in what `_plain` drops.
+    # An exact spelling wins, as two names may differ only in what `_compared` drops.
     if isinstance(typed, str) and typed in details:
         return details.index(typed)
     for spellings in (details, [term.says(at, setup.components) for at in range(term.choices)]):
         for choice, spelling in enumerate(spellings):
-            if plain is not None and plain == _plain(spelling):
+            if wanted is not None and wanted == _compared(spelling):
                 return choice
     raise MobZooError(f'"{terms.kinds(kind).label}" takes {in_words(details)}, not {shown(typed)}')
 
@@ -234,7 +236,7 @@ def _described(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> Dat
     }
 
 
-def _plain(typed: Any) -> str | None:
+def _compared(typed: Any) -> str | None:
     """A typed name, number or true, in the form in which it is compared."""
     if isinstance(typed, float) and typed.is_integer():
         typed = int(typed)
