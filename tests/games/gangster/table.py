@@ -8,7 +8,7 @@ import numpy as np
 
 import mobzoo
 from mobzoo.core.memory import clear, copy
-from mobzoo.games.gangster.districts import appraise, rank_colours
+from mobzoo.games.gangster.standings import appraise, rank_colours
 from mobzoo.games.gangster.state import COLOUR_NAMES, NOTHING, POLICE, Equipment
 
 LETTERS = "bygrn"

@@ -6,7 +6,7 @@ from mobzoo.core.chance import forget_order, fork, shuffle
 from mobzoo.core.compiler import rule
 from mobzoo.core.layout import squash
 from mobzoo.core.memory import copy, lowest_bit
-from mobzoo.games.gangster.districts import casino_mean, claim, highest_level, rank_with
+from mobzoo.games.gangster.districts import claim, highest_level, rank_with
 from mobzoo.games.gangster.layout import (
     ColourSight,
     Observation,
@@ -15,6 +15,7 @@ from mobzoo.games.gangster.layout import (
 )
 from mobzoo.games.gangster.periods import Shuffle, police_cards
 from mobzoo.games.gangster.rules import drives
+from mobzoo.games.gangster.standings import casino_mean
 from mobzoo.games.gangster.state import (
     ALL_CARDS,
     CARDS,

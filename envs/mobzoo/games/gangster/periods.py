@@ -5,9 +5,10 @@ from mobzoo.core.compiler import Code, rule
 from mobzoo.core.events import emit
 from mobzoo.core.memory import copy, scratch_ints
 from mobzoo.core.state import NOBODY
-from mobzoo.games.gangster.districts import appraise, pay, put, rank_colours
+from mobzoo.games.gangster.districts import pay, put, rank_with
 from mobzoo.games.gangster.equipment import draw_equipment, equip, fill_display
 from mobzoo.games.gangster.events import Event
+from mobzoo.games.gangster.standings import appraise, rank_colours
 from mobzoo.games.gangster.state import (
     ALL_CARDS,
     CASINO_CARDS,
@@ -52,6 +53,7 @@ def set_up(state: State) -> None:
             place = draw_card(state)
             car.aboard -= 1  # two of the first period's gangsters
             level = put(state.districts[place], colour)
+            rank_colours(state.districts[place])
             emit(state, Event.UNLOAD, seat, colour, colour, place, level)
     fill_display(state)  # last, as it may use up a stock that is nearly all of one kind
     begin_period(state)
@@ -143,7 +145,8 @@ def payday(state: State) -> None:
         district = state.districts[place]
         for colour in range(state.colours):
             if district.gangs[colour]:
-                seat, rank = seat_of(state, colour), district.standings.rank[colour]
+                seat = seat_of(state, colour)
+                rank = rank_with(district, colour, district.gangs[colour])
                 points = int(pay(district, rank, casino))
                 state.scores[seat] += points
                 emit(state, Event.PAY, seat, colour, place, rank, points)

@@ -22,6 +22,7 @@ from mobzoo.games.gangster.layout import (
     UNLOAD_TWO,
 )
 from mobzoo.games.gangster.periods import set_up, turn_district_card
+from mobzoo.games.gangster.standings import rank_colours
 from mobzoo.games.gangster.state import (
     ALL_CARDS,
     CARDS,
@@ -255,6 +256,7 @@ def unload(state: State, owner: int) -> None:
     else:
         car.trunk[owner] -= 1
     level = put(state.districts[car.place], owner)
+    rank_colours(state.districts[car.place])
     emit(state, Event.UNLOAD, state.seat, state.colour, owner, car.place, level)
 
 
@@ -274,6 +276,7 @@ def aim(state: State, owner: int, place: int) -> bool:
 def load(state: State, owner: int, place: int, level: int) -> None:
     car = state.cars[state.colour]
     remove(state.districts[place], owner, level)
+    rank_colours(state.districts[place])
     if owner == state.colour:
         car.aboard += 1
     else:

@@ -60,7 +60,7 @@ class Tile(Record):
 
 
 class Standings(Record):
-    """What follows from a district's gangsters and tile, kept up to date by `districts.py`.
+    """What follows from a district's gangsters and tile, kept up to date by `standings.py`.
 
     A move changes one district at most, and every observation describes all ten.
     """
