@@ -296,4 +296,5 @@ GAME = Game(
     score=score,
     won=won,
     check=check,
+    unobserved={"The envelopes in hand tell how many rounds are left": ("rounds", "round")},
 )

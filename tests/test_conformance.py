@@ -1,28 +1,31 @@
-"""Every registered game, at every player count and with its own option sets.
+"""Every version of every game, at every player count and with its own option sets.
 
-Pick one with `-k`, as in `pytest tests/test_conformance.py -k "explosiv and 4p"`.
+Pick one with `-k`, as in `pytest tests/test_conformance.py -k "explosiv-v0 and 4p"`.
 """
 
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 
 import numpy as np
 import pytest
 
 import mobzoo
 import mobzoo_agents
-from mobzoo.testing import CHECKS, SUBPROCESS_CHECKS
-from mobzoo_agents.heuristic import heuristic_of
+from mobzoo.core.registry import list_versions
+from mobzoo.testing import CHECKS, SUBPROCESS_CHECKS, check_observations
+from mobzoo_agents.heuristic import heuristic_of, heuristic_versions
 
-GAMES = mobzoo.list_games()
+GAMES = list_versions()
 
 
 @cache
 def setups_of(name):
-    option_sets = [{"players": players} for players in mobzoo.get_game(name).players]
-    if (Path(__file__).parent / "games" / name / "option_sets.py").exists():
-        option_sets += resolve_name(f"tests.games.{name}.option_sets:OPTION_SETS")
+    game = mobzoo.get_game(name)
+    option_sets = [{"players": players} for players in game.players]
+    if (Path(__file__).parent / "games" / game.name / "option_sets.py").exists():
+        listed = import_module(f"tests.games.{game.name}.option_sets")
+        option_sets += getattr(listed, f"OPTION_SETS_V{game.version}", listed.OPTION_SETS)
     return {title(name, **options): mobzoo.setup(name, **options) for options in option_sets}
 
 
@@ -46,14 +49,22 @@ def test_game_in_another_process(name, check):
     SUBPROCESS_CHECKS[check](*setups_of(name).values())
 
 
+@pytest.mark.parametrize("name", GAMES)
+def test_observations_hold_all_that_is_public(name):
+    check_observations(name)
+
+
 @pytest.mark.parametrize("agent", ["random", "heuristic"])
 @pytest.mark.parametrize("setup", SETUPS)
 def test_agent_plays_legally_to_the_end(setup, agent):
     names = [agent]
     if agent == "heuristic":
-        heuristic = heuristic_of(setup.game)
-        assert heuristic is not None, f"{setup.game.id} has no heuristic"
-        names = [f"heuristic:style={style}" for style in heuristic.styles]
+        names = [
+            f"heuristic-v{version}:style={style}"
+            for version in heuristic_versions(setup.game)
+            for style in heuristic_of(setup.game, version).styles
+        ]
+        assert names, f"{setup.game.id} has no heuristic"
     for name in names:
         play_to_the_end(setup, mobzoo_agents.load(name, setup, seed=0))
 

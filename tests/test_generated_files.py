@@ -1,12 +1,13 @@
-"""Playthroughs and the tables in the games' pages match the code."""
+"""Playthroughs and the games' reference pages match the code."""
 
 import pytest
 
 import mobzoo
+from mobzoo.core.registry import list_versions
 from tools import game_tables, playthrough
 
 
-@pytest.mark.parametrize("name", mobzoo.list_games())
+@pytest.mark.parametrize("name", list_versions())
 def test_the_playthrough_is_current_and_short(name):
     kept = (playthrough.FOLDER / f"{name}.txt").read_text(encoding="utf-8")
     hint = f"if the change is meant, run `python -m tools.playthrough {name}`"
@@ -14,8 +15,8 @@ def test_the_playthrough_is_current_and_short(name):
     assert len(kept.splitlines()) <= 500
 
 
-@pytest.mark.parametrize("name", mobzoo.list_games())
-def test_the_tables_are_current(name):
+@pytest.mark.parametrize("name", list_versions())
+def test_the_reference_page_is_current(name):
     page = (game_tables.FOLDER / f"{name}.md").read_text(encoding="utf-8")
     hint = f"run `python -m tools.game_tables {name}`"
-    assert game_tables.filled(page, mobzoo.get_game(name)) == page, hint
+    assert game_tables.reference(mobzoo.get_game(name)) == page, hint

@@ -1,13 +1,10 @@
-"""Fill the tables of docs/games/NAME.md from the game's code.
+"""Write docs/reference/NAME-vN.md from the game's code.
 
-python -m tools.game_tables [NAME ...]
-
-A table stands between `<!-- generated: KIND -->` and `<!-- end -->`, for each kind in `TABLES`.
+python -m tools.game_tables [NAME or NAME-vN ...]
 """
 
 import json
 import math
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,8 +13,10 @@ from typing import Any
 import mobzoo
 from mobzoo import Game
 from mobzoo.core.events import FORCED_KIND
+from tools import versions_named
 
-FOLDER = Path(__file__).parents[1] / "docs" / "games"
+FOLDER = Path(__file__).parents[1] / "docs" / "reference"
+SQUASHED = "A squashed number is `x / (|x| + scale)`."
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -57,7 +56,7 @@ def options(game: Game) -> str:
 
 
 def observation(game: Game) -> str:
-    parts = [f"{game.observation_size} float32 numbers in [-1, 1]."]
+    parts = [f"{game.observation_size} float32 numbers in [-1, 1]. {SQUASHED}"]
     for block in game.blocks:
         rows, start = [], 0
         for feature in block.features:
@@ -94,23 +93,38 @@ def events(game: Game) -> str:
     return table(("Kind", "Values", "Text"), rows)
 
 
-TABLES = {make.__name__: make for make in (options, observation, actions, events)}
+def unobserved(game: Game) -> str:
+    rows = [
+        (reason, ", ".join(f"`{field}`" for field in fields))
+        for reason, fields in (game.unobserved or {}).items()
+    ]
+    check = "[The completeness check](../adding-a-game.md#observations-that-miss-nothing)"
+    found = f"{check} finds no public field of the game's record that the observations miss"
+    return f"{found}, but these.\n\n{table(('Reason', 'Fields'), rows)}" if rows else f"{found}."
 
 
-def filled(page: str, game: Game) -> str:
-    """The page with its tables made anew."""
-    for kind, make in TABLES.items():
-        opening = f"<!-- generated: {kind} -->"
-        found = re.search(f"{opening}((?:(?!<!--).)*)<!-- end -->", page, re.DOTALL)
-        if found is None:
-            raise ValueError(f"the page of {game.name} lacks `{opening}` ... `<!-- end -->`")
-        page = f"{page[: found.start(1)]}\n{make(game)}\n{page[found.end(1) :]}"
-    return page
+SECTIONS = {
+    "Options": options,
+    "Observation": observation,
+    "What observations miss": unobserved,
+    "Actions": actions,
+    "Events": events,
+}
+
+
+def reference(game: Game) -> str:
+    parts = [
+        f"# {game.id}",
+        f"Written by `python -m tools.game_tables {game.id}`.\n"
+        f"[The game's page](../games/{game.name}.md) has the rules, and\n"
+        f"[the playthrough](../../tests/playthroughs/{game.id}.txt) shows them in a game.",
+        *(f"## {title}\n\n{make(game)}" for title, make in SECTIONS.items()),
+    ]
+    return "\n\n".join(parts) + "\n"
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or mobzoo.list_games():
+    for name in versions_named(sys.argv[1:]):
         path = FOLDER / f"{name}.md"
-        page = filled(path.read_text(encoding="utf-8"), mobzoo.get_game(name))
-        path.write_text(page, encoding="utf-8")
+        path.write_text(reference(mobzoo.get_game(name)), encoding="utf-8")
         print(f"wrote {path}")

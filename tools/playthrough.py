@@ -1,6 +1,6 @@
 """Write a game's playthrough, so that a change of rules shows as a diff.
 
-python -m tools.playthrough [NAME ...]
+python -m tools.playthrough [NAME or NAME-vN ...]
 """
 
 import hashlib
@@ -16,6 +16,7 @@ from mobzoo.core.chance import Stream, fork
 from mobzoo.core.events import decode
 from mobzoo.core.masks import random_legal
 from mobzoo.testing.positions import in_progress
+from tools import versions_named
 
 FOLDER = Path(__file__).parents[1] / "tests" / "playthroughs"
 DEAL = 1
@@ -92,7 +93,7 @@ def playthrough(name: str) -> str:
 
 
 if __name__ == "__main__":
-    for game in sys.argv[1:] or mobzoo.list_games():
+    for game in versions_named(sys.argv[1:]):
         path = FOLDER / f"{game}.txt"
         path.write_text(playthrough(game), encoding="utf-8")
         print(f"wrote {path}")

@@ -84,6 +84,9 @@ class Game:
     """How an offer as data spells the detail of a kind of term, if not as a number from 1."""
     conduct: "Conduct | None" = None
     """What the measures of deals need to know: the worth of goods, attacks, habits and roles."""
+    unobserved: Mapping[str, Sequence[str]] | None = None
+    """Reasons, each with the public fields of `state` that observations may miss for that reason.
+    With it, even empty, `check_game` requires that they miss no other."""
 
     def __post_init__(self) -> None:
         # The kernels divide by the number of rivals, and keep a number a seat on the stack.

@@ -8,9 +8,10 @@ from collections.abc import Callable, Mapping
 from mobzoo.core.registry import get_game
 from mobzoo.core.setup import Setup
 from mobzoo.testing import interface, modes, pettingzoo_tests, play, secrecy
+from mobzoo.testing.completeness import check_observations
 from mobzoo.testing.soaking import Soak, soak
 
-__all__ = ["CHECKS", "SUBPROCESS_CHECKS", "Soak", "check_game", "soak"]
+__all__ = ["CHECKS", "SUBPROCESS_CHECKS", "Soak", "check_game", "check_observations", "soak"]
 
 CHECKS: Mapping[str, Callable[[Setup], None]] = {
     check.__name__: check
@@ -59,3 +60,5 @@ def check_game(name: str, **options: object) -> None:
             except AssertionError as fault:
                 fault.add_note(f"in {title}, on {game.id} for {setup.players} players")
                 raise
+    if game.unobserved is not None:
+        check_observations(game.id)

@@ -19,6 +19,7 @@ from mobzoo.games.bootleggers import (
     state,
     text,
 )
+from mobzoo.games.bootleggers.unobserved import UNOBSERVED
 
 GAME = Game(
     name="bootleggers",
@@ -51,6 +52,7 @@ GAME = Game(
     check=invariants.check,
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
+    unobserved=UNOBSERVED,
     terms=layout.TERMS,
     conduct=conduct.CONDUCT,
     term_details=offer_details.DETAILS,

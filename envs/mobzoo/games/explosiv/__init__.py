@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mobzoo.core.game import Game
 from mobzoo.games.explosiv import drawing, events, layout, observation, options, rules, state, text
+from mobzoo.games.explosiv.unobserved import UNOBSERVED
 
 GAME = Game(
     name="explosiv",
@@ -36,4 +37,5 @@ GAME = Game(
     check=rules.check,
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
+    unobserved=UNOBSERVED,
 )

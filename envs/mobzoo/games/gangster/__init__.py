@@ -14,6 +14,7 @@ from mobzoo.games.gangster import (
     state,
     text,
 )
+from mobzoo.games.gangster.unobserved import UNOBSERVED
 
 GAME = Game(
     name="gangster",
@@ -46,4 +47,5 @@ GAME = Game(
     check=invariants.check,
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
+    unobserved=UNOBSERVED,
 )

@@ -18,6 +18,7 @@ from mobzoo.games.nostra_city import (
     text,
     verdict,
 )
+from mobzoo.games.nostra_city.unobserved import UNOBSERVED
 
 GAME = Game(
     name="nostra_city",
@@ -50,6 +51,7 @@ GAME = Game(
     check=invariants.check,
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
+    unobserved=UNOBSERVED,
     terms=layout.TERMS,
     conduct=conduct.CONDUCT,
 )
