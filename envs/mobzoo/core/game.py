@@ -97,6 +97,8 @@ class Game:
             raise MobZooError(f"a game has 1 to {MOST_ACTIONS} actions, not {self.actions.size}")
         if not issubclass(self.state, GameState):
             raise MobZooError(f"{self.state.__name__} must derive from GameState")
+        if self.terms and self.terms.wide != getattr(self.state, "wide_talk", False):
+            raise MobZooError("`Terms(wide=True)` and a `WideTalkState` record go together")
         if not self.score_scale > 0:
             raise MobZooError(f"score_scale must be positive, not {self.score_scale}")
 

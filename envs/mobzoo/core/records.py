@@ -24,6 +24,8 @@ from numba import from_dtype, types
 from numba.extending import typeof_impl
 from numpy.typing import NDArray
 
+from mobzoo.core.flags import declare_flags
+
 Array = NDArray[Any]
 I8 = Annotated[int, np.int8]
 I16 = Annotated[int, np.int16]
@@ -139,6 +141,7 @@ def _part_property(field: Field, offset: int) -> property:
 class RecordType(type):
     dtype: np.dtype[Any]
     layout: tuple[Field, ...]
+    _flags: dict[str, int]
 
     def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> "RecordType":
         # Without a __dict__, a misspelt field raises instead of quietly becoming an attribute.
@@ -148,6 +151,10 @@ class RecordType(type):
             _parse(field, hint) for field, hint in hints.items() if get_origin(hint) is not ClassVar
         )
         cls.dtype = np.dtype([(field.name, field.dtype) for field in cls.layout], align=True)
+        cls._flags = {
+            flag: getattr(cls, flag) for flag, hint in hints.items() if hint == ClassVar[bool]
+        }
+        declare_flags(name, cls.dtype, cls._flags)
         for field in cls.layout:
             make = _part_property if field.nested or field.shape else _scalar_property
             setattr(cls, field.name, make(field, cls.offset(field.name)))

@@ -70,4 +70,5 @@ def _offer_lines(view: View) -> list[str]:
 
 
 def _term(term: dict[str, Any]) -> str:
-    return f'"{term["kind"]}": {offers.in_words([each["value"] for each in term["details"]])}'
+    takes = term.get("takes") or offers.in_words([each["value"] for each in term["details"]])
+    return f'"{term["kind"]}": {takes}'

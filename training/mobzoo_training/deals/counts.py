@@ -9,7 +9,15 @@ from mobzoo.core.negotiation.conduct import Conduct
 from mobzoo.core.negotiation.events import TalkEvent
 from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.records import Array
-from mobzoo_training.deals.offers import NO_VERDICT, UNANSWERED, Clauses, Events, Offers, terms_of
+from mobzoo_training.deals.offers import (
+    NO_VERDICT,
+    UNANSWERED,
+    Clauses,
+    Events,
+    Offers,
+    most_choices,
+    terms_of,
+)
 
 Unit = Literal["share", "number"]
 _NEVER = np.iinfo(np.int64).max
@@ -33,17 +41,18 @@ def conduct_of(setup: Setup) -> Conduct:
 def events_needed(setup: Setup) -> list[int]:
     conduct = conduct_of(setup)
     of_habits = [kind for habit in conduct.habits for kind in habit.events]
-    return [*TalkEvent, *conduct.attacks, *conduct.roles.values(), *of_habits]
+    of_talk = [kind for kind in TalkEvent if kind in setup.game.events]
+    return [*of_talk, *conduct.attacks, *conduct.roles.values(), *of_habits]
 
 
 def book_values(setup: Setup) -> Array:
     """[kinds of term, choices]"""
     terms, worth = terms_of(setup).terms, conduct_of(setup).worth
-    values = np.zeros((len(terms), max(term.choices for term in terms)), np.int64)
+    values = np.zeros((len(terms), most_choices(terms_of(setup))), np.int64)
     for kind, term in enumerate(terms if worth else ()):
         assert worth is not None
-        values[kind, : term.choices] = [
-            worth(kind, choice, setup.components) for choice in range(term.choices)
+        values[kind, term.every_choice] = [
+            worth(kind, choice, setup.components) for choice in term.every_choice
         ]
     return values
 
@@ -70,6 +79,7 @@ class Counting:
             *self._of_offers(),
             *self._of_value(),
             *self._of_promises(),
+            *self._of_stakes(),
             *self._after_betrayal(),
             *self._of_revenge(),
             *self._of_habits(),
@@ -113,8 +123,13 @@ class Counting:
             return []
         agreed = self._agreed
         delivered = self._kept | (agreed.verdict == NO_VERDICT)
+        delivered &= ~np.isin(agreed.kind, self._conduct.debts)
         value = book_values(self._setup)[agreed.kind, agreed.choice] * delivered
         got, given = (self._sum(self._game, by, value) for by in (agreed.receiver, agreed.giver))
+        events, paid = self._events, self._verdicts(Verdict.KEPT)
+        paid = paid[np.isin(events.values[paid, 1], self._conduct.debts)]
+        got += self._sum(events.game[paid], events.values[paid, 0], events.stakes()[paid])
+        given += self._staked(paid)
         return [self._a_game("net_value", f"net value of deals, {self._conduct.unit}", got - given)]
 
     def _of_promises(self) -> list[Ratio]:
@@ -129,6 +144,23 @@ class Counting:
             self._a_game("betrayed", "promises broken to it", suffered),
             _wins("wins_if_broke", "wins when it broke a promise", broken > 0),
             _wins("wins_if_true", "wins when it broke none", broken == 0),
+        ]
+
+    def _verdicts(self, verdict: int) -> Array:
+        time = self._events.times(TalkEvent.VERDICT)
+        return time[self._events.values[time, 4] == verdict]
+
+    def _staked(self, verdicts: Array) -> Array:
+        events = self._events
+        return self._sum(events.game[verdicts], events.seat[verdicts], events.stakes()[verdicts])
+
+    def _of_stakes(self) -> list[Ratio]:
+        if not terms_of(self._setup).wide:
+            return []
+        kept, broken = (self._staked(self._verdicts(as_)) for as_ in (Verdict.KEPT, Verdict.BROKEN))
+        return [
+            self._a_game("stakes_kept", "at stake in the promises that it kept,", kept),
+            self._a_game("stakes_broken", "at stake in the promises that it broke,", broken),
         ]
 
     def _after_betrayal(self) -> list[Ratio]:

@@ -8,7 +8,7 @@ import numpy as np
 from mobzoo import Batch, Setup
 from mobzoo.core.events import FORCED
 from mobzoo.core.negotiation.events import TalkEvent
-from mobzoo.core.negotiation.state import MOST_KINDS, MOST_SEATS, PROMISE_CHOICES, Verdict
+from mobzoo.core.negotiation.state import MOST_SEATS, Verdict
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.records import Array
 
@@ -28,6 +28,12 @@ class Events(NamedTuple):
 
     def times(self, *kinds: int) -> Array:
         return np.flatnonzero(np.isin(self.kind, kinds))
+
+    def stakes(self) -> Array:
+        """By time, what each verdict had at stake. The event after it tells, if anything."""
+        stakes, told = np.zeros(len(self.kind), np.int32), self.times(TalkEvent.STAKE)
+        stakes[told - 1] = self.values[told, 1]
+        return stakes
 
 
 class Offers(NamedTuple):
@@ -59,11 +65,17 @@ class Clauses(NamedTuple):
     """The time of that verdict, else 0."""
     judged_after: Array
     """The last sit-down before it, else 0."""
+    stake: Array
+    """What that verdict had at stake, else 0."""
 
 
 def terms_of(setup: Setup) -> Terms:
     assert setup.game.terms is not None
     return setup.game.terms
+
+
+def most_choices(terms: Terms) -> int:
+    return max(max(term.every_choice) for term in terms.terms) + 1
 
 
 def gather(batch: Batch, kinds: Iterable[int]) -> Events:
@@ -82,15 +94,15 @@ def read_talk(events: Events, terms: Terms) -> tuple[Offers, Clauses]:
     time = events.times(TalkEvent.TERM)
     offer = (np.searchsorted(offers.time, time) - 1).astype(np.int32)
     receiver, kind, choice = np.ascontiguousarray(events.values[time, :3].T)
-    promised = (kind < terms.promises) & (offers.answer[offer] == TalkEvent.ACCEPT)
+    promised = np.isin(kind, terms.promise_kinds) & (offers.answer[offer] == TalkEvent.ACCEPT)
     judged_at = np.zeros(len(time), np.int32)
     judged_at[promised] = _verdict_times(events, time[promised], terms)
     verdict = np.where(promised, np.int8(PENDING), np.int8(NO_VERDICT))
     judged = judged_at > 0
     verdict[judged] = events.values[judged_at[judged], 4]
     after = sit_down[judged_at] * judged
-    giver = events.seat[time]
-    return offers, Clauses(offer, giver, receiver, kind, choice, verdict, judged_at, after)
+    giver, stake = events.seat[time], events.stakes()[judged_at] * judged
+    return offers, Clauses(offer, giver, receiver, kind, choice, verdict, judged_at, after, stake)
 
 
 def _count_in_game(game: Array, counts: Array) -> Array:
@@ -126,11 +138,12 @@ def _verdict_times(events: Events, promises: Array, terms: Terms) -> Array:
     that add up: the next verdict closes them all.
     """
     adds_up = np.array([term.adds_up for term in terms.terms])
+    kinds, choices = len(terms.terms), most_choices(terms)
 
     def likeness(time: Array) -> Array:
         to, kind, choice = events.values[time, :3].T
         pair = (events.game[time].astype(np.int64) * MOST_SEATS + events.seat[time]) * MOST_SEATS
-        return ((pair + to) * MOST_KINDS + kind) * PROMISE_CHOICES + choice * ~adds_up[kind]
+        return ((pair + to) * kinds + kind) * choices + choice * ~adds_up[kind]
 
     ages = len(events.kind)
     verdicts = events.times(TalkEvent.VERDICT)

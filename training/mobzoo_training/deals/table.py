@@ -32,6 +32,11 @@ _ANSWERS = {
 _VERDICTS = (*(verdict.label for verdict in Verdict), "pending", "")
 
 
+def csv_header(setup: Setup) -> bytes:
+    """A game that records stakes has a column for them, after the rest."""
+    return CSV_HEADER.replace(b"\n", b",stake\n") if terms_of(setup).wide else CSV_HEADER
+
+
 def csv_rows(dealings: Dealings, played: "Played", names: Sequence[str]) -> bytes:
     """A game has hundreds of rows, so they are pasted together from cells that are made once."""
     setup, offers, clauses, _ = dealings
@@ -45,7 +50,16 @@ def csv_rows(dealings: Dealings, played: "Played", names: Sequence[str]) -> byte
     answers = np.empty(max(_ANSWERS) + 1, object)
     answers[list(_ANSWERS)] = _cells([answer] for answer in _ANSWERS.values())
     seats = _cells([seat, name] for name in names for seat in range(players)).reshape(-1, players)
-    endings = np.array([b"\n", *(b"%d\n" % number for number in range(1, last + 1))], object)
+    judged = clauses.judged_after > 0
+    numerals = [b"", *(b"%d" % n for n in range(max(last, clauses.stake.max(initial=0)) + 1))]
+    after = (clauses.judged_after + 1) * judged
+    if terms_of(setup).wide:
+        ending = [
+            _ended(numerals, b",")[after],
+            _ended(numerals, b"\n")[(clauses.stake + 1) * judged],
+        ]
+    else:
+        ending = [_ended(numerals, b"\n")[after]]
     columns = (
         _cells([number] for number in numbers.tolist())[game],
         counting[offers.sit_down[offer]],
@@ -57,9 +71,13 @@ def csv_rows(dealings: Dealings, played: "Played", names: Sequence[str]) -> byte
         seats[entrant[game, clauses.receiver], clauses.receiver],
         _term_cells(setup)[clauses.kind, clauses.choice],
         _cells([verdict] for verdict in _VERDICTS)[clauses.verdict],
-        endings[clauses.judged_after],
+        *ending,
     )
     return b"".join(_pasted(columns))
+
+
+def _ended(cells: Iterable[bytes], end: bytes) -> Array:
+    return np.array([cell + end for cell in cells], object)
 
 
 def _pasted(columns: Sequence[Array], rows_at_once: int = 4096) -> Iterable[bytes]:
@@ -83,8 +101,8 @@ def _term_cells(setup: Setup) -> Array:
     cells = np.empty(values.shape, object)
     for kind, term in enumerate(terms.terms):
         sort, label = "promise" if term.promise else "good", terms.kinds(kind).label
-        cells[kind, : term.choices] = _cells(
+        cells[kind, term.every_choice] = _cells(
             [sort, label, term.says(choice, setup.components), values[kind, choice]]
-            for choice in range(term.choices)
+            for choice in term.every_choice
         )
     return cells

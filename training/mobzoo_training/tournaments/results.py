@@ -50,7 +50,7 @@ class Results:
         if plan.deals:
             from mobzoo_training import deals
 
-            self._headers |= {DEALS: deals.CSV_HEADER, DEAL_COUNTS: b""}
+            self._headers |= {DEALS: deals.csv_header(plan.setup), DEAL_COUNTS: b""}
         if not (folder / PROGRESS).exists() and not (folder / GAMES).exists():
             write_json(folder / PROGRESS, Progress(tables=0, files={}).model_dump())
         progress = read_progress(folder)

@@ -25,6 +25,8 @@ class Conduct:
     """(kind of term, choice, components) -> the book value of a good, or of a kept promise."""
     unit: str = ""
     """Of that value."""
+    debts: tuple[int, ...] = ()
+    """Kinds of promise that are set off against each other. Kept, one is worth its stake."""
     attacks: Mapping[Any, str] = field(default_factory=dict)
     """The events by which a seat strikes at another, each with the value that names the victim."""
     habits: tuple[Habit, ...] = ()

@@ -2,7 +2,7 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import clear
-from mobzoo.core.negotiation.state import MOST_KINDS, NO_CHOICE, Side, Stage, Talk
+from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage, Talk
 
 
 @rule
@@ -27,7 +27,7 @@ def offered_by(talk: Talk, seat: int, kind: int) -> int:
 @rule
 def count_terms(talk: Talk, side: int) -> int:
     count = 0
-    for kind in range(MOST_KINDS):
+    for kind in range(talk.terms.shape[1]):
         count += talk.terms[side, kind] != 0
     return count
 
@@ -37,7 +37,7 @@ def can_send(talk: Talk) -> bool:
     """An offer isn't empty, and a counter-offer isn't the offer that it answers."""
     changed = False
     for side in range(2):
-        for kind in range(MOST_KINDS):
+        for kind in range(talk.terms.shape[1]):
             changed |= talk.terms[side, kind] != talk.answered[side, kind]
     return changed and count_terms(talk, Side.GIVE) + count_terms(talk, Side.ASK) > 0
 
@@ -54,7 +54,7 @@ def wipe(talk: Talk) -> None:
 def turn_round(talk: Talk) -> None:
     """The partner becomes the author of the same terms."""
     talk.author, talk.partner = talk.partner, talk.author
-    for kind in range(MOST_KINDS):
+    for kind in range(talk.terms.shape[1]):
         given, asked = talk.terms[Side.ASK, kind], talk.terms[Side.GIVE, kind]
         talk.terms[Side.GIVE, kind] = talk.answered[Side.GIVE, kind] = given
         talk.terms[Side.ASK, kind] = talk.answered[Side.ASK, kind] = asked

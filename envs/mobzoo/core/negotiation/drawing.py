@@ -9,6 +9,7 @@ from mobzoo.core.drawing.palette import BAD, FAINT, GOOD, INK, LINE, WHITE, tint
 from mobzoo.core.drawing.picture import Picture, seat_colour
 from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.negotiation.terms import Terms
+from mobzoo.core.negotiation.text import stakes_in_words
 
 _LINE = 18
 _TASKS = {
@@ -48,6 +49,9 @@ def draw_word(picture: Picture, box: Box, seat: int) -> None:
     picture.label(right, bad, 13, BAD if broken else FAINT, bold=bool(broken))
     record = zip(picture.names, standing["kept"], standing["broken"], strict=True)
     lines = [f"To {name}: {yes} kept, {no} broken" for name, yes, no in record if yes + no]
+    for verdict in ("kept", "broken"):
+        if any(stakes := standing.get(f"{verdict}_stakes", ())):
+            lines.append(verdict.title() + stakes_in_words(talk, stakes))
     picture.playable(box, hint="\n".join(lines))
 
 

@@ -19,6 +19,7 @@ class TalkEvent(Code):
     REFUSE = 1005
     WITHDRAW = 1006
     VERDICT = 1007
+    STAKE = 1008  # follows a verdict, in a wide record
 
 
 @rule
@@ -34,6 +35,9 @@ def talk_events(terms: Terms) -> dict[Any, EventKind]:
         return terms.terms[kind].says(choice, components)
 
     term = {"to": player, "kind": label(terms.kinds), "choice": number, "term": worded}
+    stake = EventKind(
+        "stake", "at stake for {seat}: " + terms.stake.format("{stake}"), to=player, stake=number
+    )
     return {
         TalkEvent.SIT_DOWN: EventKind("sit-down", "a sit-down begins"),
         TalkEvent.OFFER: EventKind("offer", "{seat} makes {to} an offer", to=player),
@@ -45,4 +49,5 @@ def talk_events(terms: Terms) -> dict[Any, EventKind]:
         TalkEvent.VERDICT: EventKind(
             "verdict", "{seat} gave {to} {term}: {verdict}", **term, verdict=label(Verdict)
         ),
+        **({TalkEvent.STAKE: stake} if terms.wide else {}),
     }

@@ -1,21 +1,26 @@
 """The offer on the table and the ledger, as parts of a game's observation."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.layout import squashed
 from mobzoo.core.memory import count_bits
 from mobzoo.core.negotiation.state import (
+    DETAILS,
     MOST_KINDS,
     MOST_PROMISE_KINDS,
     MOST_SEATS,
+    WIDE_KINDS,
+    WIDE_PROMISE_KINDS,
+    AnyTalkState,
+    Ledger,
     Stage,
-    TalkState,
+    WideTalkState,
 )
 from mobzoo.core.records import I32, Array, Record
 from mobzoo.core.state import seat_after
 
-_FEW = squashed(2)
+_FEW, _SOME, _STAKES = squashed(2), squashed(6), squashed(10)
 
 
 class TalkSight(Record):
@@ -48,9 +53,38 @@ class WordSight(Record):
     ]
 
 
+class WideTalkSight(TalkSight):
+    awaited: Annotated[Array, I32, WIDE_KINDS, "1 for the kind whose detail is awaited"]
+    own: Annotated[Array, I32, WIDE_KINDS, _FEW, "each own term's extent, or 1 if it has none"]
+    other: Annotated[Array, I32, WIDE_KINDS, _FEW, "the same for the other side"]
+    own_choice: Annotated[Array, I32, WIDE_KINDS, _SOME, "each own term's amount or choice"]
+    other_choice: Annotated[Array, I32, WIDE_KINDS, _SOME, "the same for the other side"]
+    detail: Annotated[I32, _SOME, "the first detail, from 1, of the term whose extent is awaited"]
+    offers: Annotated[I32, _FEW, "the option"]
+    private: Annotated[I32, "1 if only its two parties see an offer"]
+    ledger: Annotated[Array, I32, len(Ledger) - 1, "1 if a seat is shown its own verdicts; none"]
+    fine: Annotated[I32, _STAKES, "what a broken promise takes off the final score"]
+    own_reward: Annotated[I32, "1 if a seat is paid the change in its own score"]
+
+
+class WideWordSight(WordSight):
+    muted: Annotated[I32, "1 if it is barred from deals, -1 if it has no part in this sit-down"]
+    by_kind: Annotated[
+        Array, I32, WIDE_PROMISE_KINDS, _FEW, "each kind of promise: minus those broken, else kept"
+    ]
+    kept_stakes: Annotated[Array, I32, MOST_SEATS, _STAKES, "what was at stake in those it kept"]
+    broken_stakes: Annotated[Array, I32, MOST_SEATS, _STAKES, "and in those it broke"]
+    pending: Annotated[Array, I32, MOST_SEATS, _FEW, "its pending promises to each seat"]
+    at_stake: Annotated[I32, _STAKES, "so far, in its pending promises to the observer"]
+    breaches: Annotated[I32, _FEW, "promises that it has broken in this game"]
+
+
 @rule
-def observe_talk(state: TalkState, seat: int, out: TalkSight) -> None:
+def observe_talk(state: AnyTalkState, seat: int, out: Any) -> None:
+    """Fills a `TalkSight`, or from a wide record a `WideTalkSight`."""
     talk = state.talk
+    if state.wide_talk:
+        _observe_rules(state, out)
     if talk.stage == Stage.CLOSED:
         return
     # No branch on the stage, which a processor can't guess. With no offer, these are zeroes.
@@ -62,15 +96,37 @@ def observe_talk(state: TalkState, seat: int, out: TalkSight) -> None:
     out.counters_left = talk.counters - talk.countered
     out.own_detail = awaits & (talk.side == own)
     out.awaited[talk.kind] = awaits
-    for kind in range(MOST_KINDS):
+    if state.wide_talk:
+        out.detail = talk.detail
+        if talk.stage == Stage.FLOOR:
+            return
+    for kind in range(len(out.own)):
         mine, theirs = talk.terms[own, kind], talk.terms[1 - own, kind]
-        out.own[kind], out.other[kind] = mine != 0, theirs != 0
-        out.own_choice[kind], out.other_choice[kind] = mine, theirs
+        if state.wide_talk:
+            out.own[kind], out.own_choice[kind] = split_choice(mine)
+            out.other[kind], out.other_choice[kind] = split_choice(theirs)
+        else:
+            out.own[kind], out.other[kind] = mine != 0, theirs != 0
+            out.own_choice[kind], out.other_choice[kind] = mine, theirs
 
 
 @rule
-def observe_word(state: TalkState, seat: int, other: int, out: WordSight) -> None:
-    """What `seat` sees of the dealings of `other`."""
+def split_choice(held: int) -> tuple[int, int]:
+    """A term as a wide record holds it -> its extent and its detail, each from 1, or zeroes."""
+    return (held + DETAILS - 1) // DETAILS, (held - 1 & DETAILS - 1) + 1 if held else 0
+
+
+@rule
+def _observe_rules(state: WideTalkState, out: WideTalkSight) -> None:
+    talk = state.talk
+    out.offers, out.private, out.fine = talk.offers, talk.private, talk.fine
+    out.ledger[0], out.ledger[1] = talk.ledger == Ledger.OWN, talk.ledger == Ledger.OFF
+    out.own_reward = talk.own_reward
+
+
+@rule
+def observe_word(state: AnyTalkState, seat: int, other: int, out: Any) -> None:
+    """What `seat` sees of the dealings of `other`: a `WordSight`, or a `WideWordSight`."""
     talk = state.talk
     word, has_offer = talk.words[other], talk.stage > Stage.FLOOR
     out.muted = talk.muted >> other & 1
@@ -84,5 +140,14 @@ def observe_word(state: TalkState, seat: int, other: int, out: WordSight) -> Non
         if steps < state.players:
             to = seat_after(state, seat, steps)
             out.kept[steps], out.broken[steps] = word.kept[to], word.broken[to]
-    for kind in range(MOST_PROMISE_KINDS):
+            if state.wide_talk:
+                out.kept_stakes[steps] = word.kept_stakes[to]
+                out.broken_stakes[steps] = word.broken_stakes[to]
+                out.pending[steps] = count_bits(word.pending[to])
+    for kind in range(len(out.by_kind)):
         out.by_kind[kind] = word.standing[kind]
+    if state.wide_talk:
+        out.muted -= (talk.absent & ~talk.muted) >> other & 1
+        out.breaches = word.breaches
+        for slot in range(WIDE_PROMISE_KINDS if word.pending[seat] else 0):
+            out.at_stake += word.stakes[seat, slot]

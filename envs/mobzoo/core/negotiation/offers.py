@@ -3,6 +3,7 @@
     {"to": "player_2", "give": {"money": 3, "peace": true}, "ask": {"ship": "Mother's"}}
 
 A side maps each kind of term to its detail: a number, a name, or true for a kind that has none.
+A term with an extent puts both details in one string, such as "6 to Mother's".
 """
 
 import json
@@ -11,9 +12,9 @@ from typing import Any, cast
 
 from mobzoo.core.components import LONGEST_NAME, fold
 from mobzoo.core.errors import MobZooError, shown
-from mobzoo.core.events import ordinal
+from mobzoo.core.events import ordinal, player
 from mobzoo.core.negotiation.rehearsal import Rehearsal, Slot, slots, terms_of
-from mobzoo.core.negotiation.state import TERMS_A_SIDE, Side, Stage, Talk, TalkState
+from mobzoo.core.negotiation.state import DETAILS, TERMS_A_SIDE, Side, Stage, Talk, TalkState
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.options import plain
 from mobzoo.core.setup import Setup
@@ -195,15 +196,25 @@ def _wanted(setup: Setup, terms: Terms, offer: Mapping[str, Any]) -> dict[Slot, 
 
 def _choice(setup: Setup, terms: Terms, kind: int, typed: Any) -> int:
     term, wanted = terms.terms[kind], _compared(typed)
-    details = [_detail(setup, terms, kind, choice) for choice in range(term.choices)]
+    choices = [at for at in term.every_choice if not term.names_seat or at < setup.players]
+    details = [_detail(setup, terms, kind, choice) for choice in choices]
     # An exact spelling wins, as two names may differ only in what `_compared` drops.
     if isinstance(typed, str) and typed in details:
-        return details.index(typed)
-    for spellings in (details, [term.says(at, setup.components) for at in range(term.choices)]):
-        for choice, spelling in enumerate(spellings):
-            if wanted is not None and wanted == _compared(spelling):
-                return choice
-    raise MobZooError(f'"{terms.kinds(kind).label}" takes {in_words(details)}, not {shown(typed)}')
+        return choices[details.index(typed)]
+    spellings = [*zip(choices, details, strict=True)]
+    spellings += [(choice, term.says(choice, setup.components)) for choice in choices]
+    if term.extent and term.extent.usual:
+        usual = DETAILS * (term.extent.usual - 1)
+        spellings += [
+            (at + usual, _first_detail(setup, terms, kind, at)) for at in range(term.choices)
+        ]
+    for choice, spelling in spellings:
+        if wanted is not None and wanted == _compared(spelling):
+            return choice
+        if term.names_seat and _is_seat(typed, choice):
+            return choice
+    takes = _takes(setup, terms, kind, choices)
+    raise MobZooError(f'"{terms.kinds(kind).label}" takes {takes}, not {shown(typed)}')
 
 
 def _impossible(
@@ -212,15 +223,35 @@ def _impossible(
     side, kind = slot
     words = terms.terms[kind].says(choice, setup.components)
     fault = f"this offer can't {'give' if side == Side.GIVE else 'ask for'} {words}"
-    details = [_detail(setup, terms, kind, each) for each in possible]
-    left = f"can be {in_words(details)}" if details else "is not possible"
+    left = f"can be {_takes(setup, terms, kind, possible)}" if possible else "is not possible"
     return MobZooError(f'{fault}: "{terms.kinds(kind).label}" {left} now')
 
 
 def _detail(setup: Setup, terms: Terms, kind: int, choice: int) -> Any:
-    if terms.terms[kind].first is None:
+    extent = terms.terms[kind].extent
+    if extent is None:
+        return _first_detail(setup, terms, kind, choice)
+    first = _first_detail(setup, terms, kind, choice % DETAILS)
+    return extent.form.format(detail=first, extent=choice // DETAILS + 1)
+
+
+def _first_detail(setup: Setup, terms: Terms, kind: int, detail: int) -> Any:
+    term = terms.terms[kind]
+    if term.first is None:
         return True
-    return setup.game.term_details.get(kind, ordinal)(choice, setup.components)
+    reading = setup.game.term_details.get(kind, player if term.names_seat else ordinal)
+    return reading(detail, setup.components)
+
+
+def _takes(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> str:
+    """Those choices of a kind of term, in a few words."""
+    extent = terms.terms[kind].extent
+    if extent is None:
+        return in_words([_detail(setup, terms, kind, choice) for choice in choices])
+    firsts = sorted({choice % DETAILS for choice in choices})
+    details = in_words([_first_detail(setup, terms, kind, first) for first in firsts])
+    extents = in_words(sorted({choice // DETAILS + 1 for choice in choices}))
+    return f'"{extent.form.format(detail="X", extent="N")}" (X: {details}; N: {extents})'
 
 
 def _described(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> Data:
@@ -233,6 +264,7 @@ def _described(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> Dat
             {"value": _detail(setup, terms, kind, at), "text": term.says(at, setup.components)}
             for at in choices
         ],
+        **({"takes": _takes(setup, terms, kind, choices)} if term.extent else {}),
     }
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from mobzoo.core.batch import Batch
 from mobzoo.core.negotiation.draft import term
-from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage
+from mobzoo.core.negotiation.spelling import details_of
+from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE, Side, Stage
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.view import View
 
@@ -36,6 +37,7 @@ class Rehearsal:
         batch._started = True
         self._state: Any = game.state(batch._records[0])
         self._state.max_decisions = 0
+        self._details = details_of(terms)
         self.actions: list[int] = []
 
     @property
@@ -57,26 +59,40 @@ class Rehearsal:
         if not self._touch(slot):
             return False
         # A sole detail may have been named automatically.
-        if self._state.talk.stage == Stage.DETAIL:
-            self.play(self._first(slot) + choice)
-        return term(self._state.talk, *slot) == choice
+        talk, has_extent = self._state.talk, self._terms.terms[slot[1]].extent is not None
+        if talk.stage == Stage.DETAIL and not (has_extent and talk.detail):
+            self._name(choice % DETAILS if has_extent else choice)
+        if talk.stage == Stage.DETAIL and has_extent and talk.detail:
+            self._name(choice // DETAILS)
+        return term(talk, *slot) == choice
 
     def choices(self, slot: Slot) -> list[int]:
         """The details with which a term could be added now."""
-        batch, talk = self._batch, self._state.talk
+        batch = self._batch
         before = batch._records.copy(), batch._masks.copy(), self.actions.copy()
         if not self._touch(slot):
             return []
-        if talk.stage == Stage.DETAIL:
-            choices = (np.flatnonzero(batch._masks[0]) - self._first(slot)).tolist()
-        else:
-            choices = [int(term(talk, *slot))]
+        choices = self._completions(slot)
         batch._records[...], batch._masks[...], self.actions = before
         return choices
+
+    def _completions(self, slot: Slot) -> list[int]:
+        talk = self._state.talk
+        if talk.stage != Stage.DETAIL:
+            return [int(term(talk, *slot))]
+        actions = np.flatnonzero(self._batch._masks[0]).tolist()
+        named = sorted(self._details.named_by(self._state, action) for action in actions)
+        if self._terms.terms[slot[1]].extent is None:
+            return named
+        if talk.detail:
+            return [talk.detail - 1 + DETAILS * extent for extent in named]
+        self._name(named[0])  # the extents are the same for every detail
+        extents = [choice - named[0] for choice in self._completions(slot)]
+        return [detail + extent for detail in named for extent in extents]
+
+    def _name(self, detail: int) -> None:
+        self.play(self._details.action_for(self._state, detail))
 
     def _touch(self, slot: Slot) -> bool:
         side, kind = slot
         return self.play((self._terms.give if side == Side.GIVE else self._terms.ask) + kind)
-
-    def _first(self, slot: Slot) -> int:
-        return self._terms.terms[slot[1]].first or 0

@@ -7,12 +7,21 @@ from collections.abc import Callable
 from typing import Any
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.events import emit
+from mobzoo.core.events import EVERYBODY, emit
 from mobzoo.core.memory import clear, lowest_bit
 from mobzoo.core.negotiation.draft import can_send, count_terms, giver_of, term, turn_round, wipe
 from mobzoo.core.negotiation.events import TalkEvent, emit_term
-from mobzoo.core.negotiation.ledger import choices_in, give_word
-from mobzoo.core.negotiation.state import NO_CHOICE, TERMS_A_SIDE, Side, Stage, TalkState
+from mobzoo.core.negotiation.ledger import choices_in, give_pledge, give_word
+from mobzoo.core.negotiation.spelling import details_of, speller
+from mobzoo.core.negotiation.state import (
+    DETAILS,
+    NO_CHOICE,
+    TERMS_A_SIDE,
+    AnyTalkState,
+    Side,
+    Stage,
+    TalkState,
+)
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, seat_after
@@ -26,23 +35,30 @@ def in_session(state: TalkState) -> bool:
 
 
 @rule
-def begin(state: TalkState, order: Array) -> None:
-    """Start a sit-down, with the floor going round in `order`. With nobody to talk, it is over."""
+def begin(state: AnyTalkState, order: Array, present: int = EVERYBODY) -> None:
+    """Start a sit-down, with the floor going round in `order`. With nobody to talk, it is over.
+
+    In a wide record it can be held among the set of seats `present`.
+    """
     talk = state.talk
     voices = 0
     for place in range(state.players):
         talk.order[place] = order[place]
-        speaks = talk.muted >> place & 1 == 0
+        speaks = (present & ~talk.muted) >> place & 1 != 0
         talk.offers_left[place] = talk.offers if speaks else 0
         voices += speaks
     if voices >= 2:
         emit(state, TalkEvent.SIT_DOWN, NOBODY)
         talk.place = state.players - 1
+        if state.wide_talk:
+            talk.absent = ~present & (1 << state.players) - 1
         _pass_the_floor(state)
+    elif state.wide_talk:
+        clear(talk.offers_left)
 
 
 @rule
-def _pass_the_floor(state: TalkState) -> None:
+def _pass_the_floor(state: AnyTalkState) -> None:
     talk = state.talk
     wipe(talk)
     for _ in range(state.players):
@@ -53,6 +69,8 @@ def _pass_the_floor(state: TalkState) -> None:
             return
     talk.stage = Stage.CLOSED
     clear(talk.approached)
+    if state.wide_talk:
+        talk.absent = 0
 
 
 @rule
@@ -79,6 +97,11 @@ def _first_choice(state: TalkState, shortcut: int, author: int, partner: int) ->
     return 0
 
 
+@rule
+def _any_extent(state: TalkState, giver: int, to: int, kind: int) -> int:
+    return -1
+
+
 class SitDown:
     """A game's `legal` and `apply` hand over to these two while `in_session(state)`.
 
@@ -89,6 +112,8 @@ class SitDown:
     - `hand_over(state, giver, to, kind, choice)`: move a good of an accepted offer.
     - `suggest(state, shortcut, author, partner)`: the detail of a shortcut's term, or NO_CHOICE.
     - `named(state, giver, kind, choice)`: a term has been spoken aloud.
+    - `extents(state, giver, to, kind)`: as `choices`, for a term's second detail. There must be
+      one whenever there is a first.
     """
 
     def __init__(
@@ -98,16 +123,13 @@ class SitDown:
         hand_over: Callable[[Any, int, int, int, int], None] = _no_goods,
         suggest: Callable[[Any, int, int, int], int] = _first_choice,
         named: Callable[[Any, int, int, int], None] = _nothing,
+        extents: Callable[[Any, int, int, int], int] = _any_extent,
     ) -> None:
-        self.legal = _legal(terms, choices, suggest)
+        self.legal = _legal(terms, choices, suggest, extents)
         self.apply = _apply(terms, hand_over, suggest, named)
-        self.spell = _spell(terms)
+        self.spell = speller(terms)
         """For heuristics, the rule (state, mask, wanted) -> the next action toward sending the
         terms `wanted[side * kinds + kind]` (0, or the choice plus 1), or a pass if it can't."""
-
-
-def _firsts(terms: Terms) -> tuple[int, ...]:
-    return tuple(_NONE if kind.first is None else kind.first for kind in terms.terms)
 
 
 def _shortcut_kinds(terms: Terms) -> tuple[tuple[int, int], ...]:
@@ -123,21 +145,32 @@ def _adding_kind(terms: Terms) -> int:
     return next((at for at, kind in enumerate(terms.terms) if kind.adds_up), _NONE)
 
 
+def _kinds_that(terms: Terms, fit: Callable[[int], object]) -> int:
+    return sum(1 << kind for kind in range(len(terms.terms)) if fit(kind))
+
+
 def _legal(
-    terms: Terms, choices: Callable[..., int], suggest: Callable[..., int]
+    terms: Terms,
+    choices: Callable[..., int],
+    suggest: Callable[..., int],
+    extents: Callable[..., int],
 ) -> Callable[[Any, Array], None]:
     PASS, OPEN, SHORTCUT, GIVE = terms.passing, terms.open, terms.shortcut, terms.give
     SEND, ACCEPT, COUNTER, HAGGLE = terms.send, terms.accept, terms.counter, terms.haggle
-    KINDS, PROMISES, SHORTCUTS = len(terms.terms), terms.promises, len(terms.shortcuts)
+    KINDS, SHORTCUTS = len(terms.terms), len(terms.shortcuts)
+    PLEDGES = _kinds_that(terms, terms.is_pledge)
+    ONCE = _kinds_that(terms, lambda at: terms.terms[at].promise and not terms.terms[at].adds_up)
+    EXTENTS = tuple((1 << kind.extent.most) - 1 if kind.extent else 0 for kind in terms.terms)
     PRICE = _NONE if terms.price is None else int(terms.price)
-    FIRST, SIDES, ADDS_UP = _firsts(terms), _shortcut_kinds(terms), _adding_kind(terms)
+    SIDES, action_for = _shortcut_kinds(terms), details_of(terms).action_for
 
     @rule
     def possible(state: TalkState, giver: int, to: int, kind: int) -> int:
-        details = choices(state, giver, to, kind)
-        if kind < PROMISES and kind != ADDS_UP:
-            details &= ~choices_in(state.talk.words[giver].pending[to], kind)
-        return details
+        allowed = choices(state, giver, to, kind)
+        if ONCE >> kind & 1:
+            pending = choices_in(state.talk.words[giver].pending[to], kind)
+            allowed &= 0 if PLEDGES >> kind & 1 and pending else ~pending
+        return allowed
 
     @rule
     def on_side(state: TalkState, side: int, kind: int) -> int:
@@ -190,19 +223,29 @@ def _legal(
         return on_side(state, payer, PRICE) & ~(1 << (given + asked - 1)) != 0
 
     @rule
-    def legal(state: TalkState, mask: Array) -> None:
+    def awaited(state: AnyTalkState) -> int:
+        talk = state.talk
+        if state.wide_talk and talk.detail:
+            giver, to = giver_of(talk, talk.side), giver_of(talk, 1 - talk.side)
+            return extents(state, giver, to, talk.kind) & EXTENTS[talk.kind]
+        if talk.stage == Stage.PRICE:
+            return prices(state, talk.side)
+        return on_side(state, talk.side, talk.kind)
+
+    @rule
+    def legal(state: AnyTalkState, mask: Array) -> None:
         talk = state.talk
         if talk.stage == Stage.DETAIL or talk.stage == Stage.PRICE:
-            haggling = talk.stage == Stage.PRICE
-            details = prices(state, talk.side) if haggling else on_side(state, talk.side, talk.kind)
-            while details:
-                mask[FIRST[talk.kind] + lowest_bit(details)] = 1
-                details &= details - 1
+            allowed = awaited(state)
+            while allowed:
+                mask[action_for(state, lowest_bit(allowed))] = 1
+                allowed &= allowed - 1
             return
         mask[PASS] = 1
         if talk.stage == Stage.FLOOR:
+            away = talk.muted | (talk.absent if state.wide_talk else 0)
             for steps in range(1, state.players):
-                if talk.muted >> seat_after(state, state.seat, steps) & 1 == 0:
+                if away >> seat_after(state, state.seat, steps) & 1 == 0:
                     allow_openings(state, mask, steps)
         elif talk.stage == Stage.DRAFT:
             allow_changes(state, mask, Side.GIVE)
@@ -226,9 +269,14 @@ def _apply(
 ) -> Callable[[Any, int], None]:
     PASS, SHORTCUT, OPEN, GIVE = terms.passing, terms.shortcut, terms.open, terms.give
     SEND, ACCEPT, COUNTER = terms.send, terms.accept, terms.counter
-    KINDS, PROMISES, SHORTCUTS = len(terms.terms), terms.promises, max(len(terms.shortcuts), 1)
+    KINDS, SHORTCUTS = len(terms.terms), max(len(terms.shortcuts), 1)
+    GOODS = _kinds_that(terms, lambda kind: not terms.terms[kind].promise)
+    PLAIN = _kinds_that(terms, lambda kind: terms.terms[kind].first is None)
+    EXTENDED = _kinds_that(terms, lambda kind: terms.terms[kind].extent)
+    PLEDGES = _kinds_that(terms, terms.is_pledge)
     PRICE = _NONE if terms.price is None else int(terms.price)
-    FIRST, SIDES, ADDS_UP = _firsts(terms), _shortcut_kinds(terms), _adding_kind(terms)
+    SIDES, ADDS_UP = _shortcut_kinds(terms), _adding_kind(terms)
+    named_by = details_of(terms).named_by
 
     @rule
     def add_term(state: TalkState, side: int, kind: int, detail: int) -> None:
@@ -269,13 +317,27 @@ def _apply(
     def change_term(state: TalkState, side: int, kind: int) -> None:
         if state.talk.terms[side, kind]:
             state.talk.terms[side, kind] = 0
-        elif FIRST[kind] == _NONE:
+        elif PLAIN >> kind & 1:
             add_term(state, side, kind, 0)
         else:
             await_detail(state, Stage.DETAIL, side, kind)
 
     @rule
-    def accept(state: TalkState) -> None:
+    def name_detail(state: AnyTalkState, action: int) -> None:
+        talk, choice = state.talk, named_by(state, action)
+        if state.wide_talk and EXTENDED >> talk.kind & 1:
+            if talk.detail == 0:
+                talk.detail = choice + 1
+                return
+            choice, talk.detail = talk.detail - 1 + DETAILS * choice, 0
+        add_term(state, talk.side, talk.kind, choice)
+        if talk.stage == Stage.PRICE:
+            send(state)
+        else:
+            talk.stage = Stage.DRAFT
+
+    @rule
+    def accept(state: AnyTalkState) -> None:
         talk = state.talk
         emit(state, TalkEvent.ACCEPT, talk.partner, talk.author)
         for side in range(2):
@@ -284,11 +346,13 @@ def _apply(
                 detail = term(talk, side, kind)
                 if detail == NO_CHOICE:
                     continue
-                if kind >= PROMISES:
+                if GOODS >> kind & 1:
                     hand_over(state, giver, to, kind, detail)
                 elif kind == ADDS_UP:
                     give_word(state, giver, to, kind)
                     talk.words[giver].owed[to] += detail + 1
+                elif state.wide_talk and PLEDGES >> kind & 1:
+                    give_pledge(state, giver, to, kind, detail)
                 else:
                     give_word(state, giver, to, kind, detail)
         _pass_the_floor(state)
@@ -308,11 +372,7 @@ def _apply(
     def apply(state: TalkState, action: int) -> None:
         talk = state.talk
         if talk.stage == Stage.DETAIL or talk.stage == Stage.PRICE:
-            add_term(state, talk.side, talk.kind, action - FIRST[talk.kind])
-            if talk.stage == Stage.PRICE:
-                send(state)
-            else:
-                talk.stage = Stage.DRAFT
+            name_detail(state, action)
         elif action == PASS:
             decline(state)
         elif action < SHORTCUT:
@@ -334,29 +394,3 @@ def _apply(
             await_detail(state, Stage.PRICE, payer, PRICE)
 
     return apply
-
-
-def _spell(terms: Terms) -> Callable[[Any, Array, Array], int]:
-    PASS, GIVE, SEND = terms.passing, terms.give, terms.send
-    KINDS, FIRST = len(terms.terms), _firsts(terms)
-
-    @rule
-    def spell(state: TalkState, mask: Array, wanted: Array) -> int:
-        talk = state.talk
-        if talk.stage != Stage.DRAFT:
-            action = FIRST[talk.kind] + max(wanted[talk.side * KINDS + talk.kind] - 1, 0)
-            if mask[action]:
-                return action
-            # No pass is legal here. The draft is withdrawn at the next step.
-            action = FIRST[talk.kind]
-            while not mask[action]:
-                action += 1
-            return action
-        for adding in range(2):
-            for index in range(2 * KINDS):
-                present = talk.terms[index // KINDS, index % KINDS]
-                if present != wanted[index] and (adding or present):
-                    return GIVE + index if mask[GIVE + index] else PASS
-        return SEND if mask[SEND] else PASS
-
-    return spell

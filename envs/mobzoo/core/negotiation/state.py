@@ -1,9 +1,13 @@
-"""The part of a game's record that holds the offer on the table and the promises made."""
+"""The part of a game's record that holds the offer on the table and the promises made.
 
-from typing import Annotated
+It comes in two widths. `TalkState` is frozen with the games that were released on it.
+`WideTalkState` adds more kinds of term, terms with two details, stakes, and the rules of talk.
+"""
+
+from typing import Annotated, Any, ClassVar
 
 from mobzoo.core.compiler import Code
-from mobzoo.core.records import I8, I16, I64, Array, Many, Record
+from mobzoo.core.records import I8, I16, I32, I64, Array, Many, Record
 from mobzoo.core.state import GameState
 
 MOST_SEATS = 6
@@ -12,6 +16,12 @@ MOST_PROMISE_KINDS = 7
 PROMISE_CHOICES = 8  # the bits that each kind of promise has in `Word.pending`
 TERMS_A_SIDE = 3
 NO_CHOICE = -1
+
+WIDE_KINDS = 17
+LATE_PROMISES = 5  # in a wide record, those numbered after the first seven kinds
+WIDE_PROMISE_KINDS = MOST_PROMISE_KINDS + LATE_PROMISES
+DETAILS = 32  # the choice for a term with an extent is `detail + DETAILS * extent`
+MOST_STAKE = 127  # of one promise
 
 
 class Stage(Code):
@@ -32,6 +42,14 @@ class Verdict(Code):
     KEPT = 0
     BROKEN = 1
     VOID = 2
+
+
+class Ledger(Code):
+    """Whose verdicts a seat is shown."""
+
+    PUBLIC = 0
+    OWN = 1
+    OFF = 2
 
 
 class Word(Record):
@@ -70,4 +88,48 @@ class Talk(Record):
 
 
 class TalkState(GameState):
+    wide_talk: ClassVar[bool] = False
+
     talk: Talk
+
+
+class WideWord(Word):
+    """Arrays over kinds of promise are indexed by `ledger.slot_of`."""
+
+    kept_kinds: Annotated[Array, I16, WIDE_PROMISE_KINDS]
+    broken_kinds: Annotated[Array, I16, WIDE_PROMISE_KINDS]
+    standing: Annotated[Array, I8, WIDE_PROMISE_KINDS, "minus those broken, or else those kept"]
+    kept_stakes: Annotated[Array, I16, MOST_SEATS, "what was at stake in the promises kept"]
+    broken_stakes: Annotated[Array, I16, MOST_SEATS]
+    breaches: Annotated[I16, "promises broken in this game, whatever ledger it began with"]
+    pledges: Annotated[
+        Array, I16, MOST_SEATS, WIDE_PROMISE_KINDS, "a pending pledge's choice, plus 1"
+    ]
+    stakes: Annotated[
+        Array, I8, MOST_SEATS, WIDE_PROMISE_KINDS, "the most at stake so far in pending promises"
+    ]
+
+
+class WideTalk(Talk):
+    terms: Annotated[Array, I16, 2, WIDE_KINDS, "by side and kind: 0, or the choice plus 1"]
+    answered: Annotated[Array, I16, 2, WIDE_KINDS, "the terms that this draft counters"]
+    added: Annotated[Array, I32, 2, "a bit for each kind added to this draft, which then stays"]
+    words: Annotated[Many[WideWord], MOST_SEATS]
+
+    detail: Annotated[I8, "while a term's extent is awaited, its detail plus 1"]
+    absent: Annotated[I8, "a bit for each seat that has no part in this sit-down"]
+
+    private: Annotated[I8, "option: only its two parties see an offer"]
+    ledger: Annotated[I8, "option: a `Ledger`"]
+    fine: Annotated[I16, "option: what a broken promise takes off its giver's final score"]
+    own_reward: Annotated[I8, "option: a seat is paid the change in its own score"]
+
+
+class WideTalkState(TalkState):
+    wide_talk: ClassVar[bool] = True
+
+    talk: WideTalk
+
+
+AnyTalkState = Any
+"""Either of the two, in a rule that reads the wide one's fields only `if state.wide_talk`."""

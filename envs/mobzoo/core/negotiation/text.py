@@ -3,8 +3,16 @@
 from typing import Any
 
 from mobzoo.core.negotiation.draft import giver_of, term
-from mobzoo.core.negotiation.ledger import promised
-from mobzoo.core.negotiation.state import NO_CHOICE, PROMISE_CHOICES, Side, Stage, TalkState
+from mobzoo.core.negotiation.ledger import choices_in, pledged, slot_of
+from mobzoo.core.negotiation.state import (
+    DETAILS,
+    NO_CHOICE,
+    PROMISE_CHOICES,
+    AnyTalkState,
+    Side,
+    Stage,
+    TalkState,
+)
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.state import player_name
 
@@ -12,11 +20,9 @@ from mobzoo.core.state import player_name
 def talk_action_name(terms: Terms, state: TalkState, action: int, components: Any) -> str | None:
     """The name of one of a sit-down's actions, or None if the game must name it."""
     talk = state.talk
-    if talk.stage in (Stage.DETAIL, Stage.PRICE):
-        kind = terms.terms[talk.kind]
-        if kind.first is not None and 0 <= action - kind.first < kind.choices:
-            verb = "give" if talk.side == Side.GIVE else "ask for"
-            return f"{verb} {kind.says(action - kind.first, components)}"
+    awaits = talk.stage in (Stage.DETAIL, Stage.PRICE)
+    if awaits and (words := _detail_name(terms, state, action, components)):
+        return f"{'give' if talk.side == Side.GIVE else 'ask for'} {words}"
     if action == terms.passing and talk.stage != Stage.CLOSED:
         return {Stage.FLOOR: "pass", Stage.ANSWER: "refuse"}.get(Stage(talk.stage), "break off")
     if not terms.open <= action < terms.stop:
@@ -36,6 +42,20 @@ def talk_action_name(terms: Terms, state: TalkState, action: int, components: An
         return f"{'give' if side == Side.GIVE else 'ask for'} {about}"
     names = {terms.send: "send the offer", terms.accept: "accept", terms.counter: "counter"}
     return names.get(action, "counter with another price")
+
+
+def _detail_name(terms: Terms, state: AnyTalkState, action: int, components: Any) -> str | None:
+    kind = terms.terms[state.talk.kind]
+    if kind.extent and state.talk.detail:
+        extent = action - kind.extent.first
+        choice = state.talk.detail - 1 + DETAILS * extent
+        return kind.says(choice, components) if 0 <= extent < kind.extent.most else None
+    if kind.first is None or not 0 <= action - kind.first < kind.choices:
+        return None
+    detail = action - kind.first
+    if kind.names_seat and detail < state.players:
+        detail = (state.seat + detail) % state.players
+    return (kind.extent.begins if kind.extent else kind.says)(detail, components)
 
 
 def relative_name(state: TalkState, steps: int) -> str:
@@ -59,7 +79,13 @@ def talk_to_dict(terms: Terms, state: TalkState, components: Any) -> dict[str, A
             for kind, choice in _pending(terms, state, giver, to)
         ],
         "ledger": [_standing(terms, state, seat) for seat in seats],
+        **(_sitting(terms, state) if terms.wide else {}),
     }
+
+
+def _sitting(terms: Terms, state: AnyTalkState) -> dict[str, Any]:
+    absent = [seat for seat in range(state.players) if state.talk.absent >> seat & 1]
+    return {"absent": absent, "stake": terms.stake}
 
 
 def _term(terms: Terms, kind: int, choice: int, components: Any) -> dict[str, Any]:
@@ -67,7 +93,7 @@ def _term(terms: Terms, kind: int, choice: int, components: Any) -> dict[str, An
     return {"kind": terms.kinds(kind).label, "choice": choice, "text": text}
 
 
-def _offer(terms: Terms, state: TalkState, components: Any) -> dict[str, Any]:
+def _offer(terms: Terms, state: AnyTalkState, components: Any) -> dict[str, Any]:
     talk = state.talk
     gives, asks = (
         [
@@ -77,7 +103,10 @@ def _offer(terms: Terms, state: TalkState, components: Any) -> dict[str, Any]:
         ]
         for side in Side
     )
-    awaited = {"from": giver_of(talk, talk.side), "about": terms.terms[talk.kind].about}
+    about, extent = terms.terms[talk.kind].about, terms.terms[talk.kind].extent
+    if extent and talk.detail:
+        about = f"{extent.begins(talk.detail - 1, components)} ({extent.about})"
+    awaited = {"from": giver_of(talk, talk.side), "about": about}
     return {
         "author": talk.author,
         "partner": talk.partner,
@@ -88,29 +117,38 @@ def _offer(terms: Terms, state: TalkState, components: Any) -> dict[str, Any]:
     }
 
 
-def _pending(terms: Terms, state: TalkState, giver: int, to: int) -> list[tuple[int, int]]:
-    word = state.talk.words[giver]
-    return [
-        (kind, word.owed[to] - 1 if terms.terms[kind].adds_up else choice)
-        for kind in range(terms.promises if word.pending[to] else 0)
-        for choice in range(PROMISE_CHOICES)
-        if promised(state, giver, to, kind, choice)
-    ]
+def _pending(terms: Terms, state: AnyTalkState, giver: int, to: int) -> list[tuple[int, int]]:
+    word, found = state.talk.words[giver], []
+    for kind in terms.promise_kinds if word.pending[to] else ():
+        choices = choices_in(word.pending[to], kind)
+        if choices and terms.terms[kind].adds_up:
+            found.append((kind, word.owed[to] - 1))
+        elif choices and terms.is_pledge(kind):
+            found.append((kind, pledged(state, giver, to, kind)))
+        else:
+            found += [(kind, choice) for choice in range(PROMISE_CHOICES) if choices >> choice & 1]
+    return found
 
 
-def _standing(terms: Terms, state: TalkState, seat: int) -> dict[str, Any]:
+def _standing(terms: Terms, state: AnyTalkState, seat: int) -> dict[str, Any]:
     word = state.talk.words[seat]
-    return {
-        "kept": list(word.kept[: state.players]),
-        "broken": list(word.broken[: state.players]),
-        "by_kind": {
-            terms.kinds(kind).label: {"kept": kept, "broken": broken}
-            for kind, (kept, broken) in enumerate(
-                zip(word.kept_kinds, word.broken_kinds, strict=True)
-            )
-            if kept or broken
-        },
+    by_seat = ("kept", "broken", *(("kept_stakes", "broken_stakes") if terms.wide else ()))
+    by_kind = {
+        terms.kinds(kind).label: {
+            "kept": word.kept_kinds[slot_of(kind)],
+            "broken": word.broken_kinds[slot_of(kind)],
+        }
+        for kind in terms.promise_kinds
     }
+    return {
+        **{name: list(getattr(word, name)[: state.players]) for name in by_seat},
+        "by_kind": {kind: tally for kind, tally in by_kind.items() if any(tally.values())},
+    }
+
+
+def stakes_in_words(talk: dict[str, Any], stakes: list[int] | None) -> str:
+    """What follows a count of promises, in a game that records their stakes."""
+    return f" with {talk['stake'].format(sum(stakes))} at stake" if stakes else ""
 
 
 def talk_lines(talk: dict[str, Any]) -> list[str]:
@@ -128,10 +166,11 @@ def talk_lines(talk: dict[str, Any]) -> list[str]:
             kinds = ", ".join(
                 kind for kind, tally in standing["by_kind"].items() if tally["broken"]
             )
-            broken = f"{wronged} ({kinds})" if wronged else "none"
-            lines.append(
-                f"Word of {player_name(seat)}: kept {sum(standing['kept'])}, broke {broken}"
-            )
+            lost = stakes_in_words(talk, standing.get("broken_stakes"))
+            broken = f"{wronged} ({kinds}){lost}" if wronged else "none"
+            kept = sum(standing["kept"])
+            held = stakes_in_words(talk, standing.get("kept_stakes")) if kept else ""
+            lines.append(f"Word of {player_name(seat)}: kept {kept}{held}, broke {broken}")
     lines += [
         f"Pending: {player_name(made['from'])} gave {player_name(made['to'])} {made['text']}"
         for made in talk["promises"]
