@@ -4,21 +4,26 @@ import contextlib
 import json
 import random
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import mobzoo_agents
 from tests.text.players import scripted_reply
 
+KEY = "sk-test-0123456789abcdef"
 USAGE = {"prompt_tokens": 100, "completion_tokens": 7}
 
 
-def completion(content, **more):
-    body = {"choices": [{"message": {"role": "assistant", "content": content}}], "usage": USAGE}
+def completion(content, finish="stop", beside=None, **more):
+    message = {"role": "assistant", "content": content, **(beside or {})}
+    body = {"choices": [{"message": message, "finish_reason": finish}], "usage": USAGE}
     return 200, json.dumps(body | more), {}
 
 
-def failure(status, message="trouble", **headers):
-    return status, json.dumps({"error": {"message": message}}), headers
+MOVE = completion('{"move": 12}')
+
+
+def failure(status, message="trouble", code=None, **headers):
+    return status, json.dumps({"error": {"message": message, "code": code}}), headers
 
 
 def hang_up(handler):
@@ -64,7 +69,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        seen = {"path": self.path, "key": self.headers["Authorization"], "at": time.monotonic()}
+        seen = {"path": self.path, "key": self.headers["Authorization"], "headers": self.headers}
         with self.server.lock:
             self.server.requests.append(self.body | seen)
             response = self.server.script.pop(0) if self.server.script else Handler.play
@@ -86,3 +91,16 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def name(server, options=""):
+    return f"llm:url={server.url},model=tiny:1b,{options}"
+
+
+def load(server, options="", game="explosiv"):
+    return mobzoo_agents.load(name(server, options), game, seed=0)
+
+
+def lines_in(folder):
+    (path,) = folder.iterdir()
+    return [json.loads(line) for line in path.read_bytes().splitlines()]

@@ -16,42 +16,22 @@ import mobzoo_agents
 import mobzoo_training
 from mobzoo import MobZooError, text
 from mobzoo.core.negotiation import offers
-from mobzoo_agents.llm import endpoint
-from tests.text.server import Handler, Server, completion, failure, hang_up, stall, trickle
+from tests.text.server import (
+    KEY,
+    MOVE,
+    Handler,
+    completion,
+    failure,
+    hang_up,
+    lines_in,
+    load,
+    name,
+    stall,
+    trickle,
+)
 from tests.text.tables import at_a_sit_down, rival
 
-KEY = "sk-test-0123456789abcdef"
 SAMPLE = Path(__file__).parents[1] / "samples" / "transcript-format-1.jsonl"
-MOVE = completion('{"move": 12}')
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(endpoint, "FIRST_WAIT", 0.01)
-    with Server() as running:
-        yield running
-
-
-@pytest.fixture
-def view():
-    env = mobzoo.env("explosiv", players=4)
-    env.reset(seed=1)
-    return env.view()
-
-
-def name(server, options=""):
-    return f"llm:url={server.url},model=tiny:1b,{options}"
-
-
-def load(server, options="", game="explosiv"):
-    return mobzoo_agents.load(name(server, options), game, seed=0)
-
-
-def lines_in(folder):
-    (path,) = folder.iterdir()
-    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 def test_a_turn_is_one_request_with_the_instructions_and_the_prompt(server, view):
@@ -76,6 +56,9 @@ def test_a_turn_is_one_request_with_the_instructions_and_the_prompt(server, view
         failure(503, Retry_After="soon"),
         (200, "<html>a proxy's page</html>", {}),
         (200, '{"choices": []}', {}),
+        completion('{"move": 3}', "insufficient_system_resource"),
+        completion('{"move": 3}', "error"),
+        failure(400, x_should_retry="true"),
         hang_up,
     ],
 )
@@ -90,20 +73,12 @@ def test_a_failed_request_is_sent_again(server, view, fault):
     ]
 
 
-def test_the_waits_grow_and_heed_the_server(server, view, monkeypatch):
-    waits, sleep = [], asyncio.sleep
-
-    async def noted(seconds):
-        waits.extend([seconds] if seconds else [])
-        await sleep(0)
-
-    monkeypatch.setattr(endpoint, "FIRST_WAIT", 1)
-    monkeypatch.setattr(asyncio, "sleep", noted)
-    asked = [failure(429, Retry_After=seconds) for seconds in (30, 9999)]
+def test_the_waits_grow_and_heed_the_server(server, view, waits):
+    asked = [failure(429, Retry_After=30), failure(429, retry_after_ms=2500)]
     server.script = [failure(502), failure(429), failure(500), *asked, MOVE]
     assert load(server, "retries=5").act(view) == 12
-    assert np.log2(waits[:3]).astype(int).tolist() == [0, 1, 2]
-    assert waits[3:] == [30, 60]
+    assert np.ceil(np.log2(waits[:3])).tolist() == [-1, 0, 1]
+    assert waits[3:] == [30, 2.5]
 
 
 @pytest.mark.parametrize("fault", [stall, trickle])
@@ -279,10 +254,10 @@ def test_a_transcript_keeps_the_form_of_its_sample(server, view, tmp_path):
     server.script = [completion("twelve"), completion('{"move": 12, "say": "Mine"}')]
     load(server, f"transcripts={tmp_path}").act(view)
     heading, turn = lines_in(tmp_path)
-    old_heading, old_turn = map(json.loads, SAMPLE.read_text().splitlines())
+    old_heading, old_turn = map(json.loads, SAMPLE.read_bytes().splitlines())
     assert (heading.keys(), heading["format"]) == (old_heading.keys(), 1)
     assert mobzoo.setup(**heading["setup"]) == mobzoo.setup(**old_heading["setup"]) == view.setup
-    assert turn == old_turn | {"prompt": server.prompts()[0]}
+    assert turn == old_turn | {"game": view.as_views.ids[0], "prompt": server.prompts()[0]}
 
 
 def test_models_in_a_tournament_hear_each_other_and_are_counted(server, tmp_path):

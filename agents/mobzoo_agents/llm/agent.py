@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,13 +14,19 @@ from mobzoo.core.errors import whole_number
 from mobzoo.core.negotiation.offers import is_drafting
 from mobzoo.core.records import Array
 from mobzoo.text.prompts import LONGEST_MEMORY, USUAL_MEMORY
+from mobzoo.text.replies import is_whole
 from mobzoo_agents.base import Agent
-from mobzoo_agents.llm.endpoint import USUAL_KEY_VARIABLE, Chat, Endpoint, NoAnswer
+from mobzoo_agents.llm.completions import FILTERED, OUT_OF_TOKENS
+from mobzoo_agents.llm.endpoint import USUAL_KEY_VARIABLE, Answer, Chat, Endpoint, NoAnswer
 from mobzoo_agents.llm.transcripts import Transcript
 
 MOST_CONCURRENCY = 256
 _COUNTED = ("turns", "fallbacks", "unusable_replies", "requests", "failed_requests")
 _ECHOED = 2000  # how much of an unusable reply goes back with the reason
+_RAISE_TOKENS = (
+    "mobzoo: the model ran out of tokens before it gave a move, and thinking counts toward them; "
+    "raise the llm agent's max_tokens, or the server's context size"
+)
 
 Positive = Annotated[int, Field(ge=1)]
 Fields = Annotated[
@@ -42,6 +49,7 @@ class LlmAgent(Agent):
         temperature: Annotated[float, Field(ge=0, le=2)] | None = None,
         max_tokens: Positive | None = None,
         extra: Fields | None = None,
+        system: bool = True,
         memory: int = USUAL_MEMORY,
         concurrency: int = 8,
         timeout: Annotated[float, Field(gt=0, le=86_400)] = 120,
@@ -56,7 +64,8 @@ class LlmAgent(Agent):
         self._concurrency = whole_number("concurrency", concurrency, 1, MOST_CONCURRENCY)
         self.games_at_once = self._concurrency * setup.players
         self._give_up, self._unanswered = give_up, 0
-        self._instructions = text.instructions(setup)
+        self._instructions, self._system = text.instructions(setup), system
+        self._told_of_tokens = False
         self.counters.update(dict.fromkeys(_COUNTED, 0))
         sampling = {"temperature": temperature, "max_tokens": max_tokens}
         request = {"model": model, **{k: v for k, v in sampling.items() if v is not None}}
@@ -145,6 +154,8 @@ class LlmAgent(Agent):
             {"role": "system", "content": self._instructions},
             {"role": "user", "content": prompt},
         ]
+        if not self._system:
+            chat = [{"role": "user", "content": f"{self._instructions}\n\n{prompt}"}]
         for _ in range(2):
             try:
                 answer = await self._endpoint.ask(chat, self.counters)
@@ -152,13 +163,29 @@ class LlmAgent(Agent):
                 attempts.append({"fault": str(fault)})
                 return None
             attempts.append(answer._asdict())
+            del attempts[-1]["finish_reason"]  # the fault tells it, where it matters
             try:
-                return text.read(view, answer.text)
+                return self._read(view, answer)
             except MobZooError as fault:
                 attempts[-1]["fault"] = str(fault)
-                self.counters["unusable_replies"] += 1
                 chat += [
                     {"role": "assistant", "content": answer.text[-_ECHOED:].strip() or "(nothing)"},
                     {"role": "user", "content": f"That can't be played: {fault}. Reply again."},
                 ]
         return None
+
+    def _read(self, view: View, answer: Answer) -> text.Reply:
+        # In a reply that was cut off, the last move named may be one that was only considered.
+        if answer.finish_reason in OUT_OF_TOKENS and not is_whole(answer.text):
+            self.counters["replies_cut_at_max_tokens"] += 1
+            if not self._told_of_tokens:
+                self._told_of_tokens = True
+                print(_RAISE_TOKENS, file=sys.stderr)
+            raise MobZooError("the reply ran out of tokens, so think more briefly")
+        try:
+            if answer.finish_reason == FILTERED:
+                raise MobZooError("the server's content filter stopped the reply")
+            return text.read(view, answer.text)
+        except MobZooError:
+            self.counters["unusable_replies"] += 1
+            raise

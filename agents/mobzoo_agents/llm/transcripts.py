@@ -4,10 +4,12 @@ import json
 import os
 import secrets
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from mobzoo import MobZooError
+from mobzoo.core.files import patiently
 
 FORMAT = 1
 
@@ -25,16 +27,29 @@ class Transcript:
             raise self._fault(error) from None
 
     def add(self, turn: dict[str, Any]) -> None:
-        process, lines = os.getpid(), [turn]
+        process = os.getpid()
         if process not in self._paths:
             name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}.jsonl"
             self._paths[process] = self._folder / name
-            lines.insert(0, self._heading)
         try:
-            with self._paths[process].open("a", encoding="ascii", newline="\n") as file:
-                file.write("".join(json.dumps(line) + "\n" for line in lines))
+            patiently(lambda: self._append(self._paths[process], turn))
         except OSError as error:
             raise self._fault(error) from None
+
+    def _append(self, path: Path, turn: dict[str, Any]) -> None:
+        """The whole line or none of it, and the heading before the first."""
+        size = path.stat().st_size if path.exists() else 0
+        lines = [turn] if size else [self._heading, turn]
+        try:
+            with path.open("ab") as file:
+                file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
+        except OSError:
+            with suppress(OSError):
+                if size:
+                    os.truncate(path, size)
+                else:
+                    path.unlink()
+            raise
 
     def _fault(self, error: Exception) -> MobZooError:
         cause = getattr(error, "strerror", None) or error

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,10 @@ from mobzoo.text.prompts import listed_moves
 LONGEST_REPLY = 100_000
 _MOST_OBJECTS = 200
 _OBJECT = re.compile(r'\{\s*"(move"|offer"|say")?')
-_THOUGHT = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+# Where thinking starts and ends, in the words of DeepSeek and Qwen, of Mistral, and of gpt-oss.
+_THINKING = ("<think>", "[THINK]", "<|channel|>analysis")
+_ANSWERING = ("</think>", "[/THINK]", "<|channel|>final<|message|>")
+_TAG = re.compile("|".join(map(re.escape, _THINKING + _ANSWERING)))
 _TRIMMED = "`\"'. "
 _FORM = 'end the reply with one JSON object that has "move" or "offer"'
 
@@ -35,15 +39,14 @@ def read(view: View, reply: str) -> Reply:
     """What a reply means at this turn. A `MobZooError` says, to its author, why it is unusable."""
     if not isinstance(reply, str):
         raise MobZooError(f"a reply must be text, not {shown(reply)}")
-    if len(reply) > LONGEST_REPLY:
-        raise MobZooError(f"a reply has at most {LONGEST_REPLY:,} characters, not {len(reply):,}")
     moves = listed_moves(view)
     if not moves:
         raise MobZooError(f"{player_name(view.seat)} has no move to make")
-    # Some servers leave a model's reasoning in its reply.
-    answer = _THOUGHT.sub("", reply)
-    if answer.lstrip().startswith("<think>"):
+    answer = _after_thinking(reply)
+    if answer is None:
         raise MobZooError(f"the reply ends in mid-thought: {_FORM}")
+    if len(answer) > LONGEST_REPLY:
+        raise MobZooError(f"a reply has at most {LONGEST_REPLY:,} characters, not {len(answer):,}")
     data = _last_object(answer)
     if data is None:
         if (action := _named(moves, answer)) is None:
@@ -73,6 +76,21 @@ def play(env: MobZooEnv, reply: str) -> Reply:
     return meant
 
 
+def is_whole(reply: str) -> bool:
+    """Whether all that follows the thinking is one finished object."""
+    answer = (_after_thinking(reply) or "").strip().strip("`").removeprefix("json").strip()
+    return any(span == range(len(answer)) for _, span, _ in _objects(answer))
+
+
+def _after_thinking(reply: str) -> str | None:
+    """None if it never ends. A chat template may have put its opening tag in the prompt."""
+    quoting = [span for _, span, _ in _objects(reply)]
+    for tag in reversed(list(_TAG.finditer(reply))):
+        if not any(tag.start() in span for span in quoting):
+            return reply[tag.end() :] if tag[0] in _ANSWERING else None
+    return reply
+
+
 def _named(moves: dict[int, str], typed: Any) -> int | None:
     """The move with this number or name, or with both as the prompt lists them."""
     if type(typed) is int:
@@ -90,23 +108,30 @@ def _named(moves: dict[int, str], typed: Any) -> int | None:
 
 def _last_object(text: str) -> dict[str, Any] | None:
     """The last reply in the text. If that one is broken, no earlier draft of it counts."""
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
     found: dict[str, Any] | str | None = None
+    for first_key, _, data in _objects(text):
+        if isinstance(data, str):
+            if first_key or found is None:
+                found = data
+        elif data.keys() & {"move", "offer", "say"}:
+            found = data
+    if isinstance(found, str):
+        raise MobZooError(found)
+    return found
+
+
+def _objects(text: str) -> Iterator[tuple[str | None, range, dict[str, Any] | str]]:
+    """Each outermost object's first key, if it is ours, its span, and its data or its fault."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
     end = 0
-    for start in list(_OBJECT.finditer(text))[-_MOST_OBJECTS:]:
+    for start in list(_OBJECT.finditer(text, max(len(text) - LONGEST_REPLY, 0)))[-_MOST_OBJECTS:]:
         if start.start() < end:
             continue
         try:
             data, end = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
-            if start[1] or found is None:
-                found = _fault(error)
-            continue
-        if data.keys() & {"move", "offer", "say"}:
-            found = data
-    if isinstance(found, str):
-        raise MobZooError(found)
-    return found
+            data = _fault(error)
+        yield start[1], range(start.start(), end), data
 
 
 def _fault(error: Exception) -> str:
