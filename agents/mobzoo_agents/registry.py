@@ -14,7 +14,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 import mobzoo
 from mobzoo import Game, MobZooError, Setup
-from mobzoo.core.errors import unknown
+from mobzoo.core.errors import shown, unknown
 from mobzoo.core.options import first_fault
 from mobzoo_agents import checkpoint, own
 from mobzoo_agents.base import Agent
@@ -109,6 +109,16 @@ def as_first_released(agent: str) -> str:
     name, colon, settings = agent.partition(":")
     shipped = isinstance(_agents.get(name.strip(), {}).get(0), str)
     return f"{name.strip()}-v0{colon}{settings}" if shipped else agent
+
+
+def as_recorded(agent: str, version: str | None) -> str:
+    """The name with the version that a file recorded for it, if it is a bare one."""
+    name, colon, settings = agent.partition(":")
+    if version is None or name.strip() not in _agents:
+        return as_first_released(agent)
+    if not re.fullmatch(rf"{name.strip()}-v\d+", version):
+        raise MobZooError(f"{shown(version)} is not a version of the agent {name}")
+    return version + colon + settings
 
 
 def resolve(agent: str | os.PathLike[str], game: Game | None = None) -> Named:

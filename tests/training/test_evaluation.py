@@ -10,9 +10,9 @@ import mobzoo_agents
 from mobzoo import MobZooError
 from mobzoo_agents import registry
 from mobzoo_training import evaluate, tournament
-from mobzoo_training.tournaments import benchmark, matches, plan, spreading
+from mobzoo_training.intervals import interval
+from mobzoo_training.tournaments import benchmark, contest, matches, spreading
 from mobzoo_training.tournaments.schedule import RoundRobin, deal_of
-from mobzoo_training.tournaments.standings import interval
 from tests.training.own_agents import NAME, FirstMove
 
 
@@ -33,7 +33,7 @@ def test_rotating_the_seats_cancels_the_luck_of_seat_and_deal(players):
 def test_results_depend_on_the_seed_but_not_on_chunking_or_the_order_of_agents(monkeypatch):
     agents = ["random", "heuristic", "random-v0"]
     ranking = tournament("explosiv", agents, games=120, seed=3).ranking
-    monkeypatch.setattr(plan, "GAMES_AT_ONCE", 28)
+    monkeypatch.setattr(contest, "GAMES_AT_ONCE", 28)
     assert tournament("explosiv", agents[::-1], games=120, seed=3).ranking == ranking
     assert tournament("explosiv", agents, games=120, seed=4).ranking != ranking
     assert ranking[0].agent == "heuristic"
@@ -72,10 +72,10 @@ def test_other_processes_help_and_change_nothing(tmp_path, monkeypatch):
 
 def test_a_unit_of_work_depends_on_nothing_but_the_plan_and_its_tables():
     agents, schedule = [f"{NAME}:Chatty", "random"], RoundRobin(2, 4, 0)
-    made = plan.make_plan(mobzoo.setup("explosiv"), agents, schedule, games=24, seed=0)
+    made = contest.make_contest(mobzoo.setup("explosiv"), agents, schedule, games=24, seed=0)
     in_order = [played.score.tolist() for played in spreading.play_all(made, jobs=1)]
     sent = pickle.loads(pickle.dumps(made))
-    backwards = [matches.play(sent, tables).score.tolist() for tables in reversed(sent.chunks())]
+    backwards = [matches.play(sent, sent.batch_at(at)).score.tolist() for at in sent.starts()[::-1]]
     assert (len(in_order), backwards[::-1]) == (3, in_order)
     with pytest.raises(MobZooError, match="random has other code or weights here"):
         matches.play(replace(sent, entrants=(agents[0], "heuristic")), range(1))

@@ -15,8 +15,8 @@ from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_training import Settings, evaluate, train
 from mobzoo_training.league import ppo
 from mobzoo_training.league.rollout import NONE
+from mobzoo_training.tournaments.contest import make_contest
 from mobzoo_training.tournaments.matches import Referee
-from mobzoo_training.tournaments.plan import make_plan
 from mobzoo_training.tournaments.schedule import OneAgainstTheRest
 
 SMALL = {"width": 24, "context": 48, "games": 128, "rollout": 4096}
@@ -34,7 +34,7 @@ def test_self_play_alone_learns_to_win_from_every_seat(tmp_path):
     setup = mobzoo.setup("explosiv")
     agents = [load(tmp_path, setup, seed=0), load("random", setup, seed=0)]
     with closing(
-        Referee(make_plan(setup, agents, OneAgainstTheRest(4), games=1, seed=0))
+        Referee(make_contest(setup, agents, OneAgainstTheRest(4), games=1, seed=0))
     ) as referee:
         played = referee.play(range(256))
     by_seat = (played.win_share * (played.entrant == 0)).sum(axis=1).mean(axis=0)

@@ -13,7 +13,7 @@ from mobzoo import MobZooError
 from mobzoo.core.files import write_whole
 from mobzoo_agents.registry import resolve
 from mobzoo_training import tournament
-from mobzoo_training.tournaments import plan, results
+from mobzoo_training.tournaments import contest, results
 from mobzoo_training.tournaments.evaluation import FaultWarning
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.replays import tournament_replay
@@ -65,12 +65,16 @@ def test_a_stored_tournament_of_format_1_is_read_and_can_be_played_again(tmp_pat
     assert tournament_replay(TOURNAMENT, 3) == tournament_replay(tmp_path / "new", 3)
 
     shutil.copytree(TOURNAMENT, tmp_path / "old")
-    shutil.copy(tmp_path / "new" / "tournament.json", tmp_path / "old")  # today's fingerprints
-    assert tournament(setup, **request, out=tmp_path / "old", progress=stop_halfway) == new
+    again = tournament(setup, **request, out=tmp_path / "old", progress=stop_halfway)
+    assert [one.rating for one in again] == [one.rating for one in new]
+    assert again.plan["fingerprints"] == old["fingerprints"] != new.plan["fingerprints"]
+    assert contents(tmp_path / "old") == contents(TOURNAMENT) | {
+        "report.html": again.html().encode()
+    }
 
 
 def test_a_run_that_stops_at_any_write_is_finished_by_the_same_call(tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "GAMES_AT_ONCE", 4)
+    monkeypatch.setattr(contest, "GAMES_AT_ONCE", 4)
     request = {"game": "explosiv", "agents": PAIR, "games": 8, "replays": True}
     tournament(**request, out=tmp_path / "whole")
     left = 0
@@ -187,10 +191,10 @@ def test_a_fingerprint_follows_contents_and_options_but_not_places(tmp_path):
         ("games.csv", lambda data: data.replace(b"\n", b"\r\n"), "games.csv has changed"),
         ("games.csv", lambda data: data[:-1], "games.csv has changed"),
         ("progress.json", None, "progress.json: No such file"),
-        ("progress.json", lambda data: b"{}"[:1], "progress.json is cut off"),
+        ("progress.json", lambda data: b"{}"[:1], "progress.json: not valid JSON"),
         ("progress.json", lambda data: b"{}", "progress.json is damaged"),
         ("progress.json", lambda data: data.replace(b": 2,", b": 1,", 1), "doesn't fit"),
-        ("tournament.json", lambda data: b"[]", "not a tournament's plan"),
+        ("tournament.json", lambda data: b"[]", "not a MobZoo tournament"),
         ("tournament.json", lambda data: data.replace(b": 1,", b": 2,", 1), "has format 2"),
     ],
 )
@@ -277,8 +281,8 @@ def test_the_page_stands_alone_and_names_stay_text_in_it_and_in_the_table(tmp_pa
 
 
 def test_a_name_is_never_a_formula_and_never_another_agents():
-    assert plan.name_of("=SUM(1)") == "./=SUM(1)"
-    assert plan._distinct(["a", "a", "a (2)"]) == ("a", "a (3)", "a (2)")
+    assert contest.name_of("=SUM(1)") == "./=SUM(1)"
+    assert contest._distinct(["a", "a", "a (2)"]) == ("a", "a (3)", "a (2)")
 
 
 def test_what_a_killed_write_left_behind_is_cleared_and_nothing_else(tmp_path, monkeypatch):
@@ -288,7 +292,7 @@ def test_what_a_killed_write_left_behind_is_cleared_and_nothing_else(tmp_path, m
     with monkeypatch.context() as killed:
         for step in ("replace", "unlink"):
             killed.setattr(type(tmp_path), step, lambda *_, **__: None)
-        write_whole(tmp_path / results.PROGRESS, b"{")
+        write_whole(tmp_path / "progress.json", b"{")
     assert len(contents(tmp_path)) == len(before) + 1
     tournament("explosiv", PAIR, games=8, out=tmp_path)
     assert contents(tmp_path) == before

@@ -15,7 +15,7 @@ from mobzoo_app.commands import arguments
 from mobzoo_training.tournaments import benchmark as suite
 from mobzoo_training.tournaments import evaluation, sections
 from mobzoo_training.tournaments.evaluation import USUAL_GAMES, FaultWarning
-from mobzoo_training.tournaments.results import PAGE
+from mobzoo_training.tournaments.stored import PAGE
 
 NAMING = "A name such as heuristic or search:sims=200, py:MODULE:ATTRIBUTE, or a run's path."
 _MOST_COLUMNS = 8
@@ -37,8 +37,8 @@ def evaluate(
     """Play one agent against a table of another, in every seat of every deal."""
     setup = arguments.setup_from(game, players, options)
     with playing() as show:
-        plan = evaluation.one_against(setup, agent, against, games, seed, move_timeout)
-        result, table = evaluation.play_out(plan, jobs, ray, show)
+        contest = evaluation.one_against(setup, agent, against, games, seed, move_timeout)
+        result, table = evaluation.play_out(contest, jobs, ray, show)
     if json:
         context = {"against": against, "game": setup.game.id, "players": setup.players}
         display.print_json({**asdict(result), **context, "seed": seed, "opponent": asdict(table)})
@@ -130,7 +130,11 @@ def benchmark(
     if json:
         display.print_json(found.to_dict())
         return
-    print(display.printable(f"{agent} on {suite.SUITE}, as one of {suite.PLAYERS} players") + "\n")
+    print(display.printable(f"{agent} on {suite.SUITE}, as one of {suite.PLAYERS} players"))
+    for game, version in found.versions.items():
+        if version.rpartition("-v")[0] == agent.partition(":")[0].strip():
+            print(f"In {game} that is {version}.")
+    print()
     rows = [
         (match.game, match.against, f"{one.win_share:.1%}", display.interval(one), f"{one.games:,}")
         for match, one in found.results.items()

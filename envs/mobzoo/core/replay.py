@@ -28,7 +28,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class _StoredSetup(_Stored):
+class StoredSetup(_Stored):
     model_config = ConfigDict(extra="allow")
 
     game: Annotated[str, Field(pattern=r"^\w+-v\d{1,9}$")]
@@ -47,7 +47,7 @@ class _StoredReplay(_Stored):
     names: list[Any] | None = None
     over: bool
     scores: Annotated[list[int], Field(fail_fast=True)]
-    setup: _StoredSetup
+    setup: StoredSetup
     actions: Annotated[list[int], Field(fail_fast=True)]
     messages: Annotated[list[_StoredMessage], Field(fail_fast=True)] = []
 

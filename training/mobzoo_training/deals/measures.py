@@ -11,7 +11,7 @@ from mobzoo import Setup
 from mobzoo.core.records import Array
 from mobzoo_training.deals.counts import Unit
 from mobzoo_training.deals.reading import measured
-from mobzoo_training.tournaments.standings import interval
+from mobzoo_training.intervals import interval, mean_interval
 
 
 @dataclass(frozen=True)
@@ -79,16 +79,3 @@ def _estimate(
     cases = int(wholes @ repeats)
     bounds = (interval if unit == "share" else mean_interval)(wholes, parts / one, repeats)
     return int(parts @ repeats) / (one * cases), bounds, cases
-
-
-def mean_interval(cases: Array, sums: Array, repeats: Array) -> tuple[float, float] | None:
-    """Student's 95% interval of a mean, when `repeats[i]` deals gave `sums[i]` over `cases[i]`."""
-    from scipy.special import stdtrit
-
-    deals, total = int(repeats.sum()), int(cases @ repeats)
-    if deals < 2:
-        return None
-    mean = float(sums @ repeats) / total
-    variance = float((sums - mean * cases) ** 2 @ repeats) * deals / (deals - 1) / total**2
-    reach = float(stdtrit(deals - 1, 0.975)) * math.sqrt(variance)
-    return mean - reach, mean + reach

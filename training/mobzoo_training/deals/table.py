@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
@@ -15,8 +15,15 @@ from mobzoo_training.deals.counts import book_values
 from mobzoo_training.deals.offers import UNANSWERED, terms_of
 from mobzoo_training.deals.reading import Dealings
 
-if TYPE_CHECKING:
-    from mobzoo_training.tournaments.matches import Played
+
+class Played(Protocol):
+    """The tables' numbers, and the entrant in each [table, rotation, seat]."""
+
+    @property
+    def table(self) -> Array: ...
+    @property
+    def entrant(self) -> Array: ...
+
 
 CSV_HEADER = (
     b"game,sit_down,offer,counter,author,answer,giver,giver_agent,receiver,receiver_agent,"

@@ -1,1 +1,1 @@
-"""The parts behind `evaluate` and `tournament`: plans, processes, ratings and reports."""
+"""The parts behind `evaluate` and `tournament`: schedules, processes, ratings and reports."""

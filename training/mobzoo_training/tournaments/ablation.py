@@ -10,7 +10,8 @@ import mobzoo
 from mobzoo import MobZooError, Setup
 from mobzoo.core.records import Array
 from mobzoo_training.deals import has_deals
-from mobzoo_training.deals.measures import mean_interval
+from mobzoo_training.intervals import interval, mean_interval
+from mobzoo_training.tournaments.contest import Contest
 from mobzoo_training.tournaments.evaluation import (
     USUAL_GAMES,
     Entrant,
@@ -18,9 +19,8 @@ from mobzoo_training.tournaments.evaluation import (
     one_against,
     warn_of_faults,
 )
-from mobzoo_training.tournaments.plan import Plan
 from mobzoo_training.tournaments.spreading import play_all
-from mobzoo_training.tournaments.standings import Standing, Tallies, interval
+from mobzoo_training.tournaments.standings import Standing, Tallies
 
 TALK, MUTED, OFF = "talk", "muted", "off"
 
@@ -71,21 +71,23 @@ def ablate(
     _check(setup)
     rivals, seats = agent if against is None else against, range(setup.players)
 
-    def plan_for(rotation: int | None = None, **changes: Any) -> Plan:
+    def contest_for(rotation: int | None = None, **changes: Any) -> Contest:
         changed = mobzoo.setup(**setup.to_dict() | changes)
-        plan = one_against(changed, agent, rivals, games, seed, move_timeout)
+        contest = one_against(changed, agent, rivals, games, seed, move_timeout)
         if rotation is None:
-            return plan
-        return replace(plan, rotation=rotation, tables_at_once=plan.tables_at_once * len(seats))
+            return contest
+        return replace(
+            contest, rotation=rotation, tables_at_once=contest.tables_at_once * len(seats)
+        )
 
-    first = plan_for()
+    first = contest_for()
     tallies, done = Tallies(first), 0
     sums: dict[str, Array] = {}
 
-    def play(name: str, plan: Plan) -> None:
+    def play(name: str, contest: Contest) -> None:
         nonlocal done
         parts = []
-        with closing(play_all(plan, jobs)) as batches:
+        with closing(play_all(contest, jobs)) as batches:
             for played in batches:
                 tallies.add(played)
                 mine = played.entrant == 0
@@ -98,9 +100,9 @@ def ablate(
 
     play(TALK, first)
     for seat in seats:  # rotation n puts the agent in seat n
-        play(MUTED, plan_for(seat, muted=[seat]))
+        play(MUTED, contest_for(seat, muted=[seat]))
     switch = "negotiation" in setup.game.options.model_fields
-    play(OFF, plan_for(negotiation="off") if switch else plan_for(muted=list(seats)))
+    play(OFF, contest_for(negotiation="off") if switch else contest_for(muted=list(seats)))
     own, others = tallies.standings()
     warn_of_faults([own, others])
     talk, muted, off = (_condition(name, sums, len(seats)) for name in (TALK, MUTED, OFF))

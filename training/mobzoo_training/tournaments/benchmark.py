@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import mobzoo
 from mobzoo import MobZooError
 from mobzoo.core.errors import shown, unknown
+from mobzoo.core.options import plain
 from mobzoo_agents.registry import resolve
 from mobzoo_training.tournaments.evaluation import Progress, one_against, play_out, warn_of_faults
 from mobzoo_training.tournaments.spreading import check_workers
@@ -48,12 +49,14 @@ class Benchmark:
     score: float | None
     """The mean win share against the yardstick. None unless every game was played."""
     ci95: tuple[float, float] | None
+    versions: dict[str, str]
+    """By game, the agent without its options and with its version, such as `heuristic-v0`."""
 
     def to_dict(self) -> dict[str, Any]:
         matches = [{**match._asdict(), **asdict(one)} for match, one in self.results.items()]
         fixed = {"suite": SUITE, "mobzoo": version("mobzoo"), "players": PLAYERS, "seed": SEED}
-        found = {"agent": self.agent, "score": self.score, "ci95": self.ci95, "matches": matches}
-        return fixed | found
+        found = {"agent": self.agent, "versions": self.versions, "score": self.score}
+        return fixed | found | {"ci95": self.ci95, "matches": matches}
 
 
 def benchmark(
@@ -67,28 +70,29 @@ def benchmark(
     """Play the suite, or `only` some of its games. `{game}` in the name stands for each game's."""
     if not isinstance(agent, str):
         raise MobZooError(f"the benchmark takes an agent's name, not {shown(agent)}")
-    plans = {}
+    contests, versions, only = {}, {}, plain(only)
     for match in _chosen([only] if isinstance(only, str) else only):
         setup = mobzoo.setup(match.game, PLAYERS)
         name = agent.replace("{game}", setup.game.name)
-        if (named := resolve(name)).kind == "shipped" and "ms" in named.options:
+        if (named := resolve(name, setup.game)).kind == "shipped" and "ms" in named.options:
             raise MobZooError(f"{SUITE} takes no budget in time: give {named.name} sims, not ms")
-        plans[match] = one_against(setup, name, match.against, match.games, SEED)
-        check_workers(plans[match], jobs, ray)
+        contests[match] = one_against(setup, name, match.against, match.games, SEED)
+        versions[match.game] = named.name
+        check_workers(contests[match], jobs, ray)
 
     def advance(before: int, done: float) -> None:
         if progress is not None:
-            progress((before + done) / len(plans))
+            progress((before + done) / len(contests))
 
     results = {
-        match: play_out(plan, jobs, ray, partial(advance, number))[0]
-        for number, (match, plan) in enumerate(plans.items())
+        match: play_out(contest, jobs, ray, partial(advance, number))[0]
+        for number, (match, contest) in enumerate(contests.items())
     }
     warn_of_faults(list(results.values()))
     if len(results) < len(MATCHES):
-        return Benchmark(agent, results, None, None)
+        return Benchmark(agent, results, None, None, versions)
     counted = [one for match, one in results.items() if match.against == YARDSTICK]
-    return Benchmark(agent, results, *_mean(counted))
+    return Benchmark(agent, results, *_mean(counted), versions)
 
 
 def _chosen(only: Sequence[str]) -> list[Match]:

@@ -2,25 +2,26 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from contextlib import closing, nullcontext
 from typing import Any
 
 import mobzoo
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import checked_seed
+from mobzoo.core.options import plain
+from mobzoo_training.deals import has_deals
+from mobzoo_training.tournaments.contest import MOST_ENTRANTS, Contest, make_contest, name_of
+from mobzoo_training.tournaments.contest import MOST_GAMES as MOST_GAMES
+from mobzoo_training.tournaments.contest import Entrant as Entrant
 from mobzoo_training.tournaments.matches import Played
-from mobzoo_training.tournaments.plan import MOST_GAMES as MOST_GAMES
-from mobzoo_training.tournaments.plan import Entrant as Entrant
-from mobzoo_training.tournaments.plan import Plan, make_plan, name_of
 from mobzoo_training.tournaments.report import Report, Scorer
-from mobzoo_training.tournaments.results import opened
+from mobzoo_training.tournaments.results import opened, recorded_versions
 from mobzoo_training.tournaments.schedule import OneAgainstTheRest, RoundRobin
 from mobzoo_training.tournaments.spreading import check_workers, play_all
 from mobzoo_training.tournaments.standings import Standing, Tallies
 
 USUAL_GAMES = 2000
-MOST_ENTRANTS = 1000
 
 Progress = Callable[[float], None]
 """Told the share of the work that is done, from 0 to 1."""
@@ -46,8 +47,8 @@ def evaluate(
 ) -> Standing:
     """One seat of `agent` at a table of `against`. `games` is rounded up to whole deals."""
     setup = mobzoo.setup(game, players, **options)
-    plan = one_against(setup, agent, against, games, seed, move_timeout)
-    standings = play_out(plan, jobs, ray, progress)
+    contest = one_against(setup, agent, against, games, seed, move_timeout)
+    standings = play_out(contest, jobs, ray, progress)
     warn_of_faults(standings)
     return standings[0]
 
@@ -73,13 +74,18 @@ def tournament(
     With `out`, games are stored as they end, and the same call finishes an interrupted run.
     """
     setup = mobzoo.setup(game, players, **options)
-    if isinstance(agents, str) or not 2 <= len(agents) <= MOST_ENTRANTS:
+    agents = plain(agents)
+    if (
+        isinstance(agents, str)
+        or not isinstance(agents, Sized)
+        or not 2 <= len(agents) <= MOST_ENTRANTS
+    ):
         raise MobZooError(f"a tournament needs a list of 2 to {MOST_ENTRANTS} agents")
     if replays and out is None:
         raise MobZooError("replays are stored with the results, so give a folder as out")
-    if deals:
-        check_deals(setup)
-    plan = make_plan(
+    if deals and not has_deals(setup):
+        raise MobZooError(f"{setup.game.id} has no deals to log")
+    contest = make_contest(
         setup,
         sorted(agents, key=name_of),  # so that the order in which they were listed changes nothing
         RoundRobin(len(agents), setup.players, checked_seed(seed)),
@@ -88,18 +94,19 @@ def tournament(
         move_timeout=move_timeout,
         deals=deals,
         replays=replays,
+        versions=None if out is None else recorded_versions(out),
     )
-    check_workers(plan, jobs, ray)
-    scorer = Scorer(plan)
-    with nullcontext() if out is None else opened(out, plan) as results:
+    check_workers(contest, jobs, ray)
+    scorer = Scorer(contest)
+    with nullcontext() if out is None else opened(out, contest) as results:
         for played, deal_counts in results.earlier() if results else ():
             scorer.add(played, deal_counts)
-        with closing(play_all(plan, jobs, ray, results.tables if results else 0)) as batches:
-            for played in _announced(batches, plan, progress):
+        with closing(play_all(contest, jobs, ray, results.tables if results else 0)) as batches:
+            for played in _announced(batches, contest, progress):
                 if results:
                     results.add(played)
                 scorer.add(played, None if played.dealings is None else played.dealings.counts)
-        report = scorer.report()
+        report = scorer.report(results.plan if results else contest.to_dict())
         if results:
             results.finish(report)
     warn_of_faults(report)
@@ -113,20 +120,20 @@ def one_against(
     games: int,
     seed: int,
     move_timeout: float | None = None,
-) -> Plan:
+) -> Contest:
     schedule = OneAgainstTheRest(setup.players)
-    return make_plan(
+    return make_contest(
         setup, [agent, against], schedule, games=games, seed=seed, move_timeout=move_timeout
     )
 
 
 def play_out(
-    plan: Plan, jobs: int | None, ray: str | None, progress: Progress | None
+    contest: Contest, jobs: int | None, ray: str | None, progress: Progress | None
 ) -> list[Standing]:
-    """The entrants' standings, unrated and in the plan's order."""
-    tallies = Tallies(plan)
-    with closing(play_all(plan, jobs, ray)) as batches:
-        for played in _announced(batches, plan, progress):
+    """The entrants' standings, unrated and in the contest's order."""
+    tallies = Tallies(contest)
+    with closing(play_all(contest, jobs, ray)) as batches:
+        for played in _announced(batches, contest, progress):
             tallies.add(played)
     return tallies.standings()
 
@@ -139,16 +146,9 @@ def warn_of_faults(standings: Sequence[Standing]) -> None:
 
 
 def _announced(
-    batches: Iterator[Played], plan: Plan, progress: Progress | None
+    batches: Iterator[Played], contest: Contest, progress: Progress | None
 ) -> Iterator[Played]:
     for played in batches:
         yield played
         if progress is not None:
-            progress((int(played.table[-1]) + 1) / plan.tables)
-
-
-def check_deals(setup: Setup) -> None:
-    from mobzoo_training.deals import has_deals
-
-    if not has_deals(setup):
-        raise MobZooError(f"{setup.game.id} has no deals to log")
+            progress((int(played.table[-1]) + 1) / contest.tables)

@@ -1,42 +1,43 @@
-"""A hash of what makes an agent play as it does: its version, options, code and weights."""
+"""A hash of what makes an agent play as it does: its version, its options and its own files."""
 
 import hashlib
 import json
-from collections.abc import Iterator
 from pathlib import Path
 
-import mobzoo_agents
 from mobzoo import MobZooError
 from mobzoo_agents.registry import Named, files_named_by
 
-_PACKAGE = Path(mobzoo_agents.__file__).parent
-# The other shipped agents build on these, on each other and on the weights.
-_OWN_FILES = {"random": ["random.py"], "heuristic": ["heuristic.py", "heuristics"]}
-_SEARCH_ONLY = _PACKAGE / "heuristics" / "outlooks"
+_RELEASED_SOURCES = Path(__file__).with_name("released_sources.json")
 
 
 def fingerprint(named: Named) -> str:
     """It depends on what files hold, and not on where they lie."""
+    return _hash(named, [_digest(named.path)] if named.path else [])
+
+
+def fits(named: Named, stored: str | None) -> bool:
+    """Whether a tournament's stored fingerprint is this agent's.
+
+    MobZoo 0.1.0 hashed its own sources and weights into a shipped agent's. Such a fingerprint says
+    more than the name and version do only if an option names a file.
+    """
+    if stored == fingerprint(named):
+        return True
+    if stored is None or named.kind != "shipped" or not named.name.endswith("-v0"):
+        return False
+    sources = json.loads(_RELEASED_SOURCES.read_bytes())
+    return not files_named_by(named) or stored == _hash(named, sources)
+
+
+def _hash(named: Named, digests: list[str]) -> str:
     options = named.options
     if named.kind == "shipped":
         options.pop("transcripts", None)  # where `llm` writes changes no move
     label = "" if named.kind in ("checkpoint", "sb3") else named.name
     # An option that names a file, such as weights=mine.pt, stands for the file's contents.
     values = options | {key: _digest(path) for key, path in files_named_by(named).items()}
-    parts = [label, values, [_digest(file) for file in _files(named)]]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _files(named: Named) -> Iterator[Path]:
-    if named.kind != "shipped":
-        yield from [named.path] if named.path else []
-        return
-    for part in _OWN_FILES.get(named.name.rpartition("-v")[0], ["."]):
-        found = [_PACKAGE / part, *(_PACKAGE / part).rglob("*")]
-        if part != ".":
-            found = [path for path in found if not path.is_relative_to(_SEARCH_ONLY)]
-        wanted = (path for path in found if path.suffix in (".py", ".safetensors"))
-        yield from sorted(wanted, key=Path.as_posix)
+    text = json.dumps([label, values, digests], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _digest(path: Path) -> str:

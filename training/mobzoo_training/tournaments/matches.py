@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,11 @@ from mobzoo_agents import Agent
 from mobzoo_agents.own import FunctionAgent
 from mobzoo_agents.random import RandomAgent
 from mobzoo_agents.registry import resolve
+from mobzoo_training import deals
+from mobzoo_training.tournaments.contest import Contest, load_entrant, loads_anywhere
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.guards import Contestant, Fault, Guarded, Timed, first_views
-from mobzoo_training.tournaments.plan import Plan, load_entrant, loads_anywhere
 from mobzoo_training.tournaments.schedule import Schedule, Use, deal_of
-
-if TYPE_CHECKING:
-    from mobzoo_training.deals import Dealings
 
 
 class Moves(NamedTuple):
@@ -52,8 +50,8 @@ class Played(NamedTuple):
     counters: dict[int, dict[str, float]]
     """By entrant: what it counted during these games."""
     moves: list[Moves] | None = None
-    """One a game, if the plan keeps replays."""
-    dealings: "Dealings | None" = None
+    """One a game, if the contest keeps replays."""
+    dealings: deals.Dealings | None = None
 
 
 def seating(schedule: Schedule, tables: range) -> Array:
@@ -63,14 +61,14 @@ def seating(schedule: Schedule, tables: range) -> Array:
 
 
 class Referee:
-    """Holds a plan's agents, and plays any of its tables."""
+    """Holds a contest's agents, and plays any of its tables."""
 
-    def __init__(self, plan: Plan, threads: int | None = None) -> None:
-        self.plan = plan
-        agents = plan.agents or _loaded(plan)
+    def __init__(self, contest: Contest, threads: int | None = None) -> None:
+        self.contest = contest
+        agents = contest.agents or _loaded(contest)
         self._contestants = [
-            _contestant(agent, entrant, plan.move_timeout, threads or 1)
-            for agent, entrant in zip(agents, plan.entrants, strict=True)
+            _contestant(agent, entrant, contest.move_timeout, threads or 1)
+            for agent, entrant in zip(agents, contest.entrants, strict=True)
         ]
         self._threads = [(one, one.threads) for one in agents if hasattr(one, "threads")]
         for agent, wanted in self._threads:
@@ -86,7 +84,7 @@ class Referee:
 
     def warm_up(self) -> None:
         """Fill the compile cache, lest many processes all compile the same."""
-        views = first_views(self.plan.setup)
+        views = first_views(self.contest.setup)
         for contestant in self._contestants:
             harmless = type(contestant) is Contestant and not contestant.agent.wants_events
             if harmless and views.action_mask.any():
@@ -94,38 +92,38 @@ class Referee:
 
     def play(self, tables: range) -> Played:
         for contestant in self._contestants:
-            contestant.begin(fork(fork(self.plan.seed, Use.TEST_AGENTS), tables.start))
-        return _Match(self.plan, self._contestants, tables).play()
+            contestant.begin(fork(fork(self.contest.seed, Use.TEST_AGENTS), tables.start))
+        return _Match(self.contest, self._contestants, tables).play()
 
 
 class _Match:
     """One batch of games."""
 
-    def __init__(self, plan: Plan, contestants: Sequence[Contestant], tables: range) -> None:
-        self._plan, self._contestants, players = plan, contestants, plan.setup.players
+    def __init__(self, contest: Contest, contestants: Sequence[Contestant], tables: range) -> None:
+        self._contest, self._contestants, players = contest, contestants, contest.setup.players
         self._tables = np.array(tables)
-        self._deals = np.array([deal_of(plan.seed, table) for table in tables])
-        turns = np.arange(players) if plan.rotation is None else np.array([plan.rotation])
-        self._entrants = seating(plan.schedule, tables)[:, turns]
-        # The agents' dice follow a game's number in the whole schedule, not its place in a batch.
+        self._deals = np.array([deal_of(contest.seed, table) for table in tables])
+        turns = np.arange(players) if contest.rotation is None else np.array([contest.rotation])
+        self._entrants = seating(contest.schedule, tables)[:, turns]
+        # Agents' random numbers follow a game's place in the whole schedule, and not in its batch.
         self._ids = (self._tables[:, None] * players + turns).ravel()
-        self._keeps_events = plan.deals or any(one.agent.wants_events for one in contestants)
+        self._keeps_events = contest.deals or any(one.agent.wants_events for one in contestants)
         self._batch: Batch = mobzoo.batch(
-            plan.setup,
+            contest.setup,
             len(self._ids),
-            seed=plan.seed,
+            seed=contest.seed,
             auto_reset=False,
             observations=False,
             events=self._keeps_events,
         )
-        self._stand_in = RandomAgent(plan.setup, fork(plan.seed, Use.STAND_INS))
+        self._stand_in = RandomAgent(contest.setup, fork(contest.seed, Use.STAND_INS))
         self._faults = np.zeros((len(self._ids), players, len(Fault)), np.int32)
         self._first_faults: dict[int, str] = {}
         self._history: list[Array] = []
         self._messages: list[list[tuple[int, str]]] = [[] for _ in self._ids]
 
     def play(self) -> Played:
-        plan, shape = self._plan, self._entrants.shape
+        contest, shape = self._contest, self._entrants.shape
         before = [Counter(contestant.agent.counters) for contestant in self._contestants]
         seated = self._entrants.reshape(len(self._ids), -1)
         step = self._batch.reset(deals=self._deals.repeat(shape[1]))
@@ -137,7 +135,7 @@ class _Match:
             for entrant in np.unique(to_act[playing]).tolist():
                 turn = np.flatnonzero(playing & (to_act == entrant))
                 actions[turn] = self._moves_of(entrant, turn, step)
-            if plan.replays:
+            if contest.replays:
                 self._history.append(np.where(playing, actions, -1).astype(np.int32))
             step = self._batch.step(actions)
             if step.done.all():
@@ -157,8 +155,8 @@ class _Match:
             self._faults.reshape(*shape, len(Fault)),
             self._first_faults,
             counters,
-            self._all_moves() if plan.replays else None,
-            self._dealings() if plan.deals else None,
+            self._all_moves() if contest.replays else None,
+            deals.read(self._batch) if contest.deals else None,
         )
 
     def _moves_of(self, entrant: int, games: Array, step: Step) -> Array:
@@ -192,33 +190,30 @@ class _Match:
         rows = zip(np.array(self._history).T, self._messages, strict=True)
         return [Moves(actions[actions >= 0].astype(np.uint16), said) for actions, said in rows]
 
-    def _dealings(self) -> "Dealings":
-        from mobzoo_training import deals
-
-        return deals.read(self._batch)
-
 
 _referee: Referee | None = None
 
 
-def play(plan: Plan, tables: range, threads: int = 1) -> Played:
-    """A worker's unit of work. The result depends on the plan and the tables alone.
+def play(contest: Contest, tables: range, threads: int = 1) -> Played:
+    """A worker's unit of work. The result depends on the contest and the tables alone.
 
-    The agents stay loaded for the next call with the same plan.
+    The agents stay loaded for the next call with the same contest.
     """
     global _referee
-    if _referee is None or _referee.plan != plan:
+    if _referee is None or _referee.contest != contest:
         if _referee is not None:
             _referee.close()
-        _referee = Referee(plan, threads)
+        _referee = Referee(contest, threads)
     return _referee.play(tables)
 
 
-def _loaded(plan: Plan) -> list[Agent]:
-    for entrant, name, expected in zip(plan.entrants, plan.names, plan.fingerprints, strict=True):
+def _loaded(contest: Contest) -> list[Agent]:
+    for entrant, name, expected in zip(
+        contest.entrants, contest.names, contest.fingerprints, strict=True
+    ):
         if isinstance(entrant, str) and fingerprint(resolve(entrant)) != expected:
             raise MobZooError(f"the agent {name} has other code or weights here than at the start")
-    return [load_entrant(entrant, plan.setup, plan.seed) for entrant in plan.entrants]
+    return [load_entrant(entrant, contest.setup, contest.seed) for entrant in contest.entrants]
 
 
 def _contestant(

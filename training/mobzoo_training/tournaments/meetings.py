@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from mobzoo.core.records import Array
+from mobzoo_training.intervals import interval
 from mobzoo_training.tournaments.ratings import Estimates
-from mobzoo_training.tournaments.standings import interval
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any
 import jinja2
 
 from mobzoo_training.tournaments import sections
-from mobzoo_training.tournaments.report import MOST_COMPARED, Report
+from mobzoo_training.tournaments.findings import MOST_COMPARED, Findings
 
 
-def page_of(report: Report) -> str:
+def page_of(report: Findings) -> str:
     source = files(__package__).joinpath("page.html").read_text("utf-8")
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -1,144 +1,185 @@
 """A tournament's folder: what was to be played, every game as it comes, and then the report.
 
-Rows are appended and synced, and only then does `progress.json` count them. Whatever a killed
-run wrote beyond that count is cut off and played again.
+Rows are appended and synced, and only then does `progress.json` count them. Bytes beyond that
+count are a killed run's if playing on gives the same. Any others are never destroyed.
 """
 
+import csv
 import json
 import os
+import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import takewhile
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, NonNegativeInt, ValidationError
 
+import mobzoo
 from mobzoo import MobZooError
 from mobzoo.core.errors import shown
-from mobzoo.core.files import contents, locked_folder, write_json, write_whole
+from mobzoo.core.files import contents, locked_folder, patiently, reading, write_json, write_whole
 from mobzoo.core.records import Array
-from mobzoo_training.tournaments import rows
+from mobzoo_agents.registry import resolve
+from mobzoo_training import deals
+from mobzoo_training.tournaments import rows, stored
+from mobzoo_training.tournaments.contest import Contest
+from mobzoo_training.tournaments.fingerprints import fits
 from mobzoo_training.tournaments.matches import Played
-from mobzoo_training.tournaments.plan import FORMAT, Plan
 from mobzoo_training.tournaments.report import Report
 from mobzoo_training.tournaments.standings import Notes
+from mobzoo_training.tournaments.stored import ACTIONS, DEAL_COUNTS, DEALS, GAMES, PLAN, PROGRESS
 
-PLAN, PROGRESS, RANKING, PAGE = "tournament.json", "progress.json", "ranking.json", "report.html"
-GAMES, ACTIONS, DEALS, DEAL_COUNTS = "games.csv", "actions.csv", "deals.csv", "deal_counts.bin"
-LARGEST_JSON = 64_000_000
-
-
-class Progress(BaseModel):
-    tables: NonNegativeInt
-    files: dict[str, tuple[NonNegativeInt, int]]
-    """Each file's length and CRC-32 after those tables."""
-    first_faults: dict[int, str] = {}
-    counters: dict[int, dict[str, int | float]] = {}
+_MOST_SET_ASIDE = 64_000_000
 
 
 class Results:
     """Made by `opened`."""
 
-    def __init__(self, folder: Path, plan: Plan) -> None:
-        self._folder, self._plan, self._notes = folder, plan, Notes()
+    def __init__(self, folder: Path, contest: Contest, plan: dict[str, Any], locked: bool) -> None:
+        self._folder, self._contest, self._locked = folder, contest, locked
+        self.plan = plan
+        """As in `tournament.json`."""
         self._headers = {GAMES: rows.encoded([rows.GAME_COLUMNS])}
-        if plan.replays:
+        if contest.replays:
             self._headers[ACTIONS] = rows.encoded([rows.ACTION_COLUMNS])
-        if plan.deals:
-            from mobzoo_training import deals
-
-            self._headers |= {DEALS: deals.csv_header(plan.setup), DEAL_COUNTS: b""}
+        if contest.deals:
+            self._headers |= {DEALS: deals.csv_header(contest.setup), DEAL_COUNTS: b""}
         if not (folder / PROGRESS).exists() and not (folder / GAMES).exists():
-            write_json(folder / PROGRESS, Progress(tables=0, files={}).model_dump())
-        progress = read_progress(folder)
+            write_json(folder / PROGRESS, stored.Progress(tables=0, files={}).model_dump())
+        self._progress = progress = stored.read_progress(folder)
         self.tables, self._files = progress.tables, progress.files
-        whole = self.tables == plan.tables or self.tables in range(
-            0, plan.tables, plan.tables_at_once
-        )
+        self._notes = Notes(progress.first_faults, progress.counters)
+        whole = self.tables == contest.tables or self.tables in contest.starts()
         if not whole or set(self._files) != (set(self._headers) if self.tables else set()):
-            raise MobZooError(f"{folder / PROGRESS} is damaged: it doesn't fit the tournament")
-        self._notes.first_faults, self._notes.counters = progress.first_faults, progress.counters
-        for name, (length, checksum) in self._files.items():
-            _check_start(folder / name, length, checksum)
-        for name in self._headers:
-            length = self._files.get(name, (0, 0))[0]
-            if (folder / name).exists() and (folder / name).stat().st_size > length:
-                os.truncate(folder / name, length)
+            raise stored.unfitting(folder)
+        for name, (length, _) in self._files.items():
+            with stored.checked(folder, name, progress) as file:
+                if self.tables == contest.tables and file.seek(0, os.SEEK_END) > length:
+                    _tell(f"what was added to {folder / name} is left there, and is not counted")
 
     def earlier(self) -> Iterator[tuple[Played, Array | None]]:
         """The games that are stored already, each batch with its deals' counts."""
         if not self.tables:
             return
-        plan, players = self._plan, self._plan.setup.players
-        counts = None
-        if plan.deals:
-            stored = np.memmap(self._folder / DEAL_COUNTS, "<i4", "r")
-            counts = stored.reshape(self.tables, players, players, -1)
-        chunks = takewhile(lambda tables: tables.start < self.tables, plan.chunks())
-        for played in rows.read_games(self._folder / GAMES, plan, chunks):
-            if played.table[0] == 0:
-                notes = self._notes
-                played = played._replace(first_faults=notes.first_faults, counters=notes.counters)
-            part = None if counts is None else np.concatenate(counts[played.table])
-            yield played, part
+        contest, players = self._contest, self._contest.setup.players
+        batches = map(contest.batch_at, range(0, self.tables, contest.tables_at_once))
+        with ExitStack() as stack:
+            files = {
+                name: stack.enter_context(stored.checked(self._folder, name, self._progress))
+                for name in self._files.keys() & {GAMES, DEAL_COUNTS}
+            }
+            for played in rows.read_games(files[GAMES], contest.schedule, batches):
+                if played.table[0] == 0:
+                    played = played._replace(**vars(self._notes))
+                counts = None
+                if contest.deals:
+                    size = self._files[DEAL_COUNTS][0] // self.tables * len(played.table)
+                    counts = np.frombuffer(files[DEAL_COUNTS].read(size), "<i4")
+                    counts = counts.reshape(len(played.table) * players, players, -1)
+                yield played, counts
+            if any(file.tell() != self._files[name][0] for name, file in files.items()):
+                raise stored.unfitting(self._folder)
 
     def add(self, played: Played) -> None:
-        parts = {GAMES: rows.game_rows(played, self._plan.names)}
+        parts = {GAMES: rows.game_rows(played, self._contest.names)}
         if played.moves is not None:
             parts[ACTIONS] = rows.action_rows(played)
         if played.dealings is not None:
-            from mobzoo_training import deals
-
-            parts[DEALS] = deals.csv_rows(played.dealings, played, self._plan.names)
+            parts[DEALS] = deals.csv_rows(played.dealings, played, self._contest.names)
             parts[DEAL_COUNTS] = played.dealings.counts.astype("<i4").tobytes()
         for name, data in parts.items():
-            self._append(name, data if self.tables else self._headers[name] + data)
+            path = self._folder / name
+            try:
+                self._append(path, data if self.tables else self._headers[name] + data)
+            except OSError as error:
+                raise MobZooError(f"can't write to {path}: {error.strerror}") from None
         self.tables += len(played.table)
         self._notes.add(played)
         progress = {"tables": self.tables, "files": self._files, **vars(self._notes)}
         write_json(self._folder / PROGRESS, progress)
 
     def finish(self, report: Report) -> None:
-        write_whole(self._folder / PAGE, report.html().encode(errors="backslashreplace"))
-        write_json(self._folder / RANKING, report.to_dict())
+        """A file that is there already may have been edited, so it stays."""
+        ranking = json.dumps(report.to_dict(), indent=2) + "\n"
+        for name, text in ((stored.PAGE, report.html()), (stored.RANKING, ranking)):
+            path, data = self._folder / name, text.encode(errors="backslashreplace")
+            if os.path.lexists(path):
+                if not (path.is_file() and path.stat().st_size == len(data)) or (
+                    patiently(path.read_bytes) != data
+                ):
+                    _tell(f"{path} differs from this report; remove it to have it written anew")
+            elif self._locked:
+                write_whole(path, data)
 
-    def _append(self, name: str, data: bytes) -> None:
-        with (self._folder / name).open("ab") as file:
-            file.write(data)
+    def _append(self, path: Path, data: bytes) -> None:
+        length, checksum = self._files.get(path.name, (0, 0))
+        with patiently(lambda: path.open("a+b")) as file:
+            if not 0 <= file.seek(0, os.SEEK_END) - length <= len(data) + _MOST_SET_ASIDE:
+                raise stored.changed(path)
+            file.seek(length)
+            if not data.startswith(tail := file.read()):
+                aside = path.with_stem(f"{path.stem}-set-aside-{zlib.crc32(tail):08x}")
+                write_whole(aside, tail)
+                _tell(f"{path} ran on past the last stored game; that part is now in {aside}")
+                patiently(lambda: file.truncate(length))
+                tail = b""
+            file.write(data[len(tail) :])
             file.flush()
             os.fsync(file.fileno())
-        length, checksum = self._files.get(name, (0, 0))
-        self._files[name] = length + len(data), zlib.crc32(data, checksum)
+        self._files[path.name] = length + len(data), zlib.crc32(data, checksum)
+
+
+def recorded_versions(out: str | os.PathLike[str]) -> dict[str, str | None]:
+    """Of the agents of a tournament that was begun in the folder."""
+    folder = Path(out).expanduser()
+    return stored.read_plan(folder)["versions"] if os.path.exists(folder / PLAN) else {}
 
 
 @contextmanager
-def opened(out: str | os.PathLike[str], plan: Plan) -> Iterator[Results]:
+def opened(out: str | os.PathLike[str], contest: Contest) -> Iterator[Results]:
     """A new or empty folder, or one in which the same tournament was begun."""
-    folder, wanted = Path(out).expanduser(), json.loads(json.dumps(plan.to_dict()))
-    _check_folder(folder, wanted)  # first, so that a refused folder gets not even a lock
-    with locked_folder(folder, "running this tournament"):
-        if not _check_folder(folder, wanted):
-            write_json(folder / PLAN, wanted)
-        yield Results(folder, plan)
+    if max(len(rows.encoded([[name]])) for name in contest.names) > csv.field_size_limit():
+        raise MobZooError(f"an agent's name can't be stored past {csv.field_size_limit():,} bytes")
+    folder = Path(out).expanduser()
+    begun = _plan_in(folder, contest)  # first, so that a refused folder gets not even a lock
+    with ExitStack() as stack:
+        locked = True
+        try:
+            stack.enter_context(locked_folder(folder, "running this tournament"))
+        except MobZooError:
+            locked = False  # a finished tournament needs only to be read
+            begun = begun if (folder / PROGRESS).exists() else None
+            if not begun or stored.read_progress(folder).tables != contest.tables:
+                raise
+        if (plan := _plan_in(folder, contest)) is None:
+            write_json(folder / PLAN, plan := contest.to_dict())
+        yield Results(folder, contest, plan, locked)
 
 
-def _check_folder(folder: Path, wanted: dict[str, Any]) -> bool:
-    """Whether the folder holds this tournament. It is refused if it holds anything else."""
+def _plan_in(folder: Path, contest: Contest) -> dict[str, Any] | None:
+    """None for an empty folder. One that holds anything but this contest is refused."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         names = contents(folder)
     except FileExistsError:
         names = {folder.name + "/"}
-    except OSError as error:
-        raise MobZooError(f"can't write to {folder}: {error.strerror}") from None
+    except (OSError, ValueError) as error:
+        raise MobZooError(f"can't write to {folder}: {getattr(error, 'strerror', error)}") from None
     if not names:
-        return False
+        return None
     if PLAN not in names:
         raise MobZooError(f"{folder} already exists and is not an empty folder; choose another")
-    if (change := _difference(read_plan(folder), wanted)) is not None:
+    plan, wanted = stored.read_plan(folder), json.loads(json.dumps(contest.to_dict()))
+    with reading(folder / PLAN):  # an option that was added since takes its default
+        same_game = plan["setup"]["game"] == contest.setup.game.id
+        setup = mobzoo.setup(**plan["setup"]).to_dict() if same_game else plan["setup"]
+    wanted["mobzoo"] = plan["mobzoo"]
+    for name, entrant in zip(contest.names, contest.entrants, strict=True):
+        if isinstance(entrant, str) and fits(resolve(entrant), plan["fingerprints"].get(name)):
+            wanted["fingerprints"][name] = plan["fingerprints"][name]
+    if change := _difference(plan | {"setup": setup}, wanted):
         raise MobZooError(
             f"{folder} holds a different tournament ({change}); choose another folder"
         )
@@ -147,59 +188,20 @@ def _check_folder(folder: Path, wanted: dict[str, Any]) -> bool:
             f"{folder} holds a tournament, and nothing shows that the object {objects[0]} is the "
             "same as then; choose another folder. Only named agents can be resumed"
         )
-    return True
+    return {key: plan.get(key) for key in wanted}
 
 
-def _difference(stored: Any, wanted: Any, where: str = "") -> str | None:
-    if stored == wanted:
+def _difference(there: Any, wanted: Any, where: str = "") -> str | None:
+    if there == wanted:
         return None
-    if isinstance(stored, dict) and isinstance(wanted, dict):
+    if isinstance(there, dict) and isinstance(wanted, dict):
         # The game first: another game changes much else.
         for key in sorted(wanted, key=lambda key: key != "setup"):
-            if change := _difference(stored.get(key), wanted[key], f"{where} {key}"):
+            if change := _difference(there.get(key), wanted[key], f"{where} {key}"):
                 return change
         return None
-    return f"{where.strip()}: {shown(stored)} there, {shown(wanted)} now"
+    return f"{where.strip()}: {shown(there)} there, {shown(wanted)} now"
 
 
-def read_plan(folder: Path) -> dict[str, Any]:
-    stored = _read_json(folder / PLAN)
-    if not isinstance(stored, dict) or "format" not in stored:
-        raise MobZooError(f"{folder / PLAN} is not a tournament's plan")
-    if stored["format"] != FORMAT:
-        raise MobZooError(
-            f"{folder / PLAN} has format {shown(stored['format'])}, and this MobZoo reads {FORMAT}"
-        )
-    return stored
-
-
-def read_progress(folder: Path) -> Progress:
-    try:
-        return Progress.model_validate(_read_json(folder / PROGRESS))
-    except ValidationError:
-        raise MobZooError(f"{folder / PROGRESS} is damaged") from None
-
-
-def _read_json(path: Path) -> Any:
-    try:
-        if path.stat().st_size > LARGEST_JSON:
-            raise ValueError
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise MobZooError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError):
-        raise MobZooError(f"{path} is cut off, or is not a tournament's file") from None
-
-
-def _check_start(path: Path, length: int, checksum: int) -> None:
-    found, left = 0, length
-    try:
-        with path.open("rb") as file:
-            while left and (data := file.read(min(left, 1 << 20))):
-                found, left = zlib.crc32(data, found), left - len(data)
-    except OSError as error:
-        raise MobZooError(f"{path}: {error.strerror}; the tournament can't go on") from None
-    if left or found != checksum:
-        raise MobZooError(
-            f"{path} has changed since it was written; put it back, or choose another folder"
-        )
+def _tell(message: str) -> None:
+    print(f"mobzoo: {message}", file=sys.stderr)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from mobzoo_training.tournaments.report import Report
+from mobzoo_training.tournaments.findings import Findings
 from mobzoo_training.tournaments.standings import Standing
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def points(ci95: tuple[float, float] | None, sign: str = "") -> str:
     return NOTHING if ci95 is None else " to ".join(f"{round(end):{sign}d}" for end in ci95)
 
 
-def ranking(report: Report) -> Section:
+def ranking(report: Findings) -> Section:
     rows = [
         (
             str(place),
@@ -61,7 +61,7 @@ def ranking(report: Report) -> Section:
     return Section("Ratings", headings, rows, 2, notes)
 
 
-def leads(report: Report) -> Section:
+def leads(report: Findings) -> Section:
     pairs = {(meeting.agent, meeting.rival): meeting for meeting in report.head_to_head}
     rows = [
         (*pair, f"{round(pairs[pair].lead):+d}", points(pairs[pair].lead_ci95, "+"))
@@ -72,14 +72,14 @@ def leads(report: Report) -> Section:
     return Section("Lead over the next", ("agent", "over", "points", "interval"), rows, 2, [note])
 
 
-def grid(report: Report, most: int) -> "dict[str, list[Meeting | None]]":
+def grid(report: Findings, most: int) -> "dict[str, list[Meeting | None]]":
     """For each of the best agents, its meetings with them all."""
     pairs = {(meeting.agent, meeting.rival): meeting for meeting in report.head_to_head}
     names = [one.agent for one in report[:most]]
     return {agent: [pairs.get((agent, rival)) for rival in names] for agent in names}
 
 
-def head_to_head(report: Report, most: int) -> Section:
+def head_to_head(report: Findings, most: int) -> Section:
     meetings = grid(report, most)
     rows = [
         (str(place), agent, *map(_cell, row))
@@ -101,7 +101,7 @@ def _cell(meeting: "Meeting | None") -> str:
     return f"{'*' if meeting.beats else ''}{meeting.share:.0%}"
 
 
-def seats(report: Report) -> Section:
+def seats(report: Findings) -> Section:
     rows = [
         (
             f"player_{one.seat}",
@@ -141,7 +141,7 @@ def extras(standings: Sequence[Standing]) -> list[Section]:
     return [section for section in (faults, counts) if section.rows]
 
 
-def deals(report: Report) -> list[Section]:
+def deals(report: Findings) -> list[Section]:
     cells = {(measure.name, measure.agent): measure.text() for measure in report.measures}
     about = {measure.name: measure.about for measure in report.measures}
     rows = [(about[name], *(cells[name, one.agent] for one in report)) for name in about]

@@ -1,8 +1,8 @@
-"""Spreading a plan's work over processes or a cluster, and putting the results back in order."""
+"""Spreading a contest's work over processes or a cluster, and putting the results back in order."""
 
 import threading
 import traceback
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -11,8 +11,9 @@ from mobzoo import MobZooError
 from mobzoo.core.batch import cores
 from mobzoo.core.errors import whole_number
 from mobzoo_training.tournaments.child import Child
+from mobzoo_training.tournaments.contest import Contest
 from mobzoo_training.tournaments.matches import Played, Referee
-from mobzoo_training.tournaments.plan import Plan
+from mobzoo_training.tournaments.on_ray import play_on_cluster
 
 MOST_JOBS = 1024
 HEAD_START = 1.0
@@ -20,31 +21,29 @@ HEAD_START = 1.0
 _BACKLOG = 4  # finished batches for each worker that may wait to be written
 
 
-def check_workers(plan: Plan, jobs: int | None, ray: str | None) -> None:
+def check_workers(contest: Contest, jobs: int | None, ray: str | None) -> None:
     if jobs is not None:
         whole_number("jobs", jobs, 1, MOST_JOBS)
     if ray is not None and jobs is not None:
         raise MobZooError("jobs limits this machine's cores, and can't be given with ray")
-    if ray is not None and (stuck := plan.homebound()):
+    if ray is not None and (stuck := contest.homebound()):
         raise MobZooError(
             f"a cluster can't load the agent {stuck[0]}; name it as py:MODULE:ATTRIBUTE"
         )
 
 
 def play_all(
-    plan: Plan, jobs: int | None = None, ray: str | None = None, first: int = 0
+    contest: Contest, jobs: int | None = None, ray: str | None = None, first: int = 0
 ) -> Generator[Played, None, None]:
-    """The plan's tables from `first` on, in order."""
-    check_workers(plan, jobs, ray)
-    chunks = plan.chunks(first)
-    if not chunks:
+    """The contest's tables from `first` on, in order."""
+    check_workers(contest, jobs, ray)
+    starts = contest.starts(first)
+    if not starts:
         return
     if ray is None:
-        source = _play_here(plan, chunks, jobs)
+        source = _play_here(contest, starts, jobs)
     else:
-        from mobzoo_training.cluster.tournaments import play_on_cluster
-
-        source = play_on_cluster(ray, plan, chunks)
+        source = play_on_cluster(ray, contest, starts)
     early: dict[int, Played] = {}
     with closing(source):
         for played in source:
@@ -53,22 +52,20 @@ def play_all(
                 ready = early.pop(first)
                 first += len(ready.table)
                 yield ready
-    if first != plan.tables:
+    if first != contest.tables:
         raise RuntimeError(f"table {first} was never played")
 
 
-def _play_here(
-    plan: Plan, chunks: Sequence[range], jobs: int | None
-) -> Generator[Played, None, None]:
+def _play_here(contest: Contest, starts: range, jobs: int | None) -> Generator[Played, None, None]:
     """This process plays too, whenever it has no results to pass on."""
     jobs = jobs or cores()
-    processes = 1 if plan.homebound() else min(jobs, len(chunks))
+    processes = 1 if contest.homebound() else min(jobs, len(starts))
     threads = jobs // processes
-    with closing(Referee(plan, threads)) as referee:
+    with closing(Referee(contest, threads)) as referee:
         if processes > 1:
             referee.warm_up()
-        with closing(_Crew(plan, iter(chunks), processes - 1, threads)) as crew:
-            for _ in range(len(chunks)):
+        with closing(_Crew(contest, map(contest.batch_at, starts), processes - 1, threads)) as crew:
+            for _ in range(len(starts)):
                 played = crew.result(wait=False)
                 if played is None:
                     tables = crew.take()
@@ -78,10 +75,10 @@ def _play_here(
 
 
 class _Crew:
-    """Worker processes, each minded by a thread, that take chunks from a common pile."""
+    """Worker processes, each minded by a thread, that take batches from a common pile."""
 
-    def __init__(self, plan: Plan, pile: Iterator[range], workers: int, threads: int) -> None:
-        self._plan, self._pile, self._threads = plan, pile, threads
+    def __init__(self, contest: Contest, pile: Iterator[range], workers: int, threads: int) -> None:
+        self._contest, self._pile, self._threads = contest, pile, threads
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._room = threading.Semaphore(_BACKLOG * workers)
         self._results: SimpleQueue[Played | Exception] = SimpleQueue()
@@ -122,7 +119,7 @@ class _Crew:
                 if self._closed.is_set():
                     return
                 self._children.append(child := Child(_serve_tables, self._threads))
-            child.send((self._plan, self._threads))
+            child.send((self._contest, self._threads))
             child.receive()
             while self._room.acquire() and (tables := self.take()) is not None:
                 self._results.put(self._played_by(child, tables))
@@ -132,7 +129,7 @@ class _Crew:
             child.send(tables)
             return child.receive()
         except EOFError:
-            first = tables.start * self._plan.setup.players
+            first = tables.start * self._contest.setup.players
             return ChildProcessError(
                 f"the process that played from game {first:,} died with status {child.kill()}; "
                 "with a move timeout, an agent's crash only counts as its fault"

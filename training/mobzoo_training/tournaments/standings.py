@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mobzoo.core.records import Array
+from mobzoo_training.intervals import interval
+from mobzoo_training.tournaments.contest import Contest
 from mobzoo_training.tournaments.guards import Fault
 from mobzoo_training.tournaments.matches import Played
-from mobzoo_training.tournaments.plan import Plan
-
-_Z = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -39,12 +37,12 @@ class Standing:
     fingerprint: str | None = None
 
 
+@dataclass
 class Notes:
     """What the entrants' first faults were, and what they counted."""
 
-    def __init__(self) -> None:
-        self.first_faults: dict[int, str] = {}
-        self.counters: dict[int, dict[str, float]] = {}
+    first_faults: dict[int, str] = field(default_factory=dict)
+    counters: dict[int, dict[str, float]] = field(default_factory=dict)
 
     def add(self, played: Played) -> None:
         self.first_faults = played.first_faults | self.first_faults
@@ -56,12 +54,12 @@ class Notes:
 class Tallies:
     """The entrants' results, in whole numbers, so that their order can't change the sums."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan, self._notes = plan, Notes()
-        self._one_win = math.lcm(*range(1, plan.setup.players + 1))
-        self._deals: list[Counter[tuple[int, int]]] = [Counter() for _ in plan.names]
+    def __init__(self, contest: Contest) -> None:
+        self._contest, self._notes = contest, Notes()
+        self._one_win = math.lcm(*range(1, contest.setup.players + 1))
+        self._deals: list[Counter[tuple[int, int]]] = [Counter() for _ in contest.names]
         """For each entrant, how many deals gave each (games, wins times `_one_win`)."""
-        self._sums = np.zeros((len(plan.names), 2 + len(Fault)), np.int64)
+        self._sums = np.zeros((len(contest.names), 2 + len(Fault)), np.int64)
         """Its score, its truncated games and its faults."""
 
     def add(self, played: Played) -> None:
@@ -85,7 +83,7 @@ class Tallies:
         total = int(games @ repeats)
         score, truncated, errors, illegal_moves, timeouts = self._sums[entrant].tolist()
         return Standing(
-            self._plan.names[entrant],
+            self._contest.names[entrant],
             int(wins @ repeats) / (self._one_win * total),
             interval(games, wins / self._one_win, repeats),
             score / total,
@@ -97,27 +95,5 @@ class Tallies:
             timeouts=timeouts,
             first_fault=self._notes.first_faults.get(entrant),
             counters=dict(sorted(self._notes.counters.get(entrant, {}).items())),
-            fingerprint=self._plan.fingerprints[entrant],
+            fingerprint=self._contest.fingerprints[entrant],
         )
-
-
-def interval(games: Array, wins: Array, repeats: Array) -> tuple[float, float]:
-    """The 95% interval of a win share, when `repeats[i]` deals gave `wins[i]` in `games[i]`.
-
-    The games of one deal aren't independent. This is Wilson's interval for as many independent
-    games as would give the variance seen between deals: no fewer than the deals, and no more
-    than the games.
-    """
-    from scipy.special import stdtrit
-
-    deals, total = int(repeats.sum()), float(games @ repeats)
-    share = min(float(wins @ repeats) / total, 1.0)
-    size = float(deals)
-    if deals > 1 and 0 < share < 1:
-        variance = float((wins - share * games) ** 2 @ repeats) * deals / (deals - 1) / total**2
-        independent = min(share * (1 - share) / variance, total) if variance > 0 else total
-        size = max(size, independent * (_Z / float(stdtrit(deals - 1, 0.975))) ** 2)
-    pull = _Z**2 / size
-    centre = (share + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return (0.0 if share == 0 else centre - reach, 1.0 if share == 1 else centre + reach)

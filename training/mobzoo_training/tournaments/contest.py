@@ -1,25 +1,27 @@
-"""All that decides a contest's games, in a form that another process can be handed."""
+"""All that decides the games of an evaluation or a tournament, fit to send to a process."""
 
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from itertools import repeat
 from numbers import Real
-from typing import Any, overload
+from typing import Any
 
 import mobzoo_agents
 from mobzoo import MobZooError, Setup
 from mobzoo.core.chance import fork
 from mobzoo.core.errors import checked_seed, shown, whole_number
 from mobzoo_agents import Agent
-from mobzoo_agents.registry import pinned, resolve
+from mobzoo_agents.registry import as_recorded, pinned, resolve
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.schedule import Schedule, Use
 
 FORMAT = 1
 MOST_GAMES = 10**9
+MOST_ENTRANTS = 1000
 GAMES_AT_ONCE = 1024
 SHORTEST_TIMEOUT, LONGEST_TIMEOUT = 0.001, 86_400
 
@@ -27,7 +29,7 @@ Entrant = str | os.PathLike[str] | Agent
 
 
 @dataclass(frozen=True)
-class Plan:
+class Contest:
     setup: Setup
     entrants: tuple[str | Agent, ...]
     names: tuple[str, ...]
@@ -54,9 +56,13 @@ class Plan:
     def games(self) -> int:
         return self.tables * self.setup.players
 
-    def chunks(self, first: int = 0) -> Sequence[range]:
-        """The units of work, from table `first` on."""
-        return _Chunks(range(first, self.tables, self.tables_at_once))
+    def starts(self, first: int = 0) -> range:
+        """The first table of each batch, from table `first` on."""
+        return range(first, self.tables, self.tables_at_once)
+
+    def batch_at(self, start: int) -> range:
+        """The tables that are played, and stored, together."""
+        return range(start, min(start + self.tables_at_once, self.tables))
 
     def homebound(self) -> list[str]:
         """The names of the entrants that exist only in this process."""
@@ -64,7 +70,7 @@ class Plan:
         return [name for entrant, name in pairs if not loads_anywhere(entrant)]
 
     def to_dict(self) -> dict[str, Any]:
-        """What the results keep. Two plans that agree on this give the same games."""
+        """What the results keep. Two contests that agree on this give the same games."""
         versions = [resolve(one).name if isinstance(one, str) else None for one in self.entrants]
         return {
             "format": FORMAT,
@@ -82,25 +88,7 @@ class Plan:
         }
 
 
-@dataclass(frozen=True)
-class _Chunks(Sequence[range]):
-    starts: range
-
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    @overload
-    def __getitem__(self, index: int) -> range: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[range]: ...
-    def __getitem__(self, index: int | slice) -> range | Sequence[range]:
-        if isinstance(index, slice):
-            return [self[at] for at in range(len(self))[index]]
-        start = self.starts[index]
-        return range(start, min(start + self.starts.step, self.starts.stop))
-
-
-def make_plan(
+def make_contest(
     setup: Setup,
     entrants: Sequence[Entrant],
     schedule: Schedule,
@@ -110,17 +98,23 @@ def make_plan(
     move_timeout: float | None = None,
     deals: bool = False,
     replays: bool = False,
-) -> Plan:
-    """Check a request, and load its agents. `games` is rounded up to whole cycles."""
+    versions: Mapping[str, str | None] | None = None,
+) -> Contest:
+    """Check a request, and load its agents. `games` is rounded up to whole cycles.
+
+    `versions` says, by the entrants' names, what the bare ones meant when the contest was begun.
+    """
     games, seed = whole_number("the number of games", games, 1, MOST_GAMES), checked_seed(seed)
     move_timeout = _checked_timeout(move_timeout)
-    given = tuple(_unmistakable(entrant, setup) for entrant in entrants)
+    names = _distinct([name_of(entrant) for entrant in entrants])
+    recorded = map((versions or {}).get, names)
+    given = tuple(map(_unmistakable, entrants, recorded, repeat(setup)))
     agents = tuple(load_entrant(entrant, setup, seed) for entrant in given)
     at_once = min(_games_at_once(agent) for agent in agents)
-    return Plan(
+    return Contest(
         setup,
         given,
-        _distinct([name_of(entrant) for entrant in entrants]),
+        names,
         tuple(fingerprint(resolve(one)) if isinstance(one, str) else None for one in given),
         schedule,
         seed,
@@ -165,12 +159,14 @@ def without_count(name: str, names: Sequence[str]) -> str:
     return bare if bare in names else name
 
 
-def _unmistakable(entrant: Entrant, setup: Setup) -> str | Agent:
+def _unmistakable(entrant: Entrant, recorded: str | None, setup: Setup) -> str | Agent:
     if isinstance(entrant, os.PathLike):  # Path("random") is a folder
         return os.path.join(".", os.path.expanduser(entrant))
     if not isinstance(entrant, str | Agent):
         raise MobZooError(f"an agent is a name, a path or an Agent object, not {shown(entrant)}")
-    return pinned(entrant, setup.game) if isinstance(entrant, str) else entrant
+    if isinstance(entrant, Agent):
+        return entrant
+    return pinned(entrant, setup.game) if recorded is None else as_recorded(entrant, recorded)
 
 
 def _games_at_once(agent: Agent) -> int:

@@ -1,0 +1,42 @@
+"""95% intervals, with the deal as the unit of sampling."""
+
+import math
+
+from mobzoo.core.records import Array
+
+_Z = 1.959963984540054
+
+
+def interval(games: Array, wins: Array, repeats: Array) -> tuple[float, float]:
+    """The 95% interval of a win share, when `repeats[i]` deals gave `wins[i]` in `games[i]`.
+
+    The games of one deal aren't independent. This is Wilson's interval for as many independent
+    games as would give the variance seen between deals: no fewer than the deals, and no more
+    than the games.
+    """
+    from scipy.special import stdtrit
+
+    deals, total = int(repeats.sum()), float(games @ repeats)
+    share = min(float(wins @ repeats) / total, 1.0)
+    size = float(deals)
+    if deals > 1 and 0 < share < 1:
+        variance = float((wins - share * games) ** 2 @ repeats) * deals / (deals - 1) / total**2
+        independent = min(share * (1 - share) / variance, total) if variance > 0 else total
+        size = max(size, independent * (_Z / float(stdtrit(deals - 1, 0.975))) ** 2)
+    pull = _Z**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return (0.0 if share == 0 else centre - reach, 1.0 if share == 1 else centre + reach)
+
+
+def mean_interval(cases: Array, sums: Array, repeats: Array) -> tuple[float, float] | None:
+    """Student's 95% interval of a mean, when `repeats[i]` deals gave `sums[i]` over `cases[i]`."""
+    from scipy.special import stdtrit
+
+    deals, total = int(repeats.sum()), int(cases @ repeats)
+    if deals < 2:
+        return None
+    mean = float(sums @ repeats) / total
+    variance = float((sums - mean * cases) ** 2 @ repeats) * deals / (deals - 1) / total**2
+    reach = float(stdtrit(deals - 1, 0.975)) * math.sqrt(variance)
+    return mean - reach, mean + reach
