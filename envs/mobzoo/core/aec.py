@@ -27,6 +27,7 @@ from mobzoo.core.state import player_name
 from mobzoo.core.view import Past, View
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
+_LIST_MODES = ("ansi_list", "rgb_array_list")  # PettingZoo has no wrapper that collects frames
 _STEP = int(Mode.STEP)
 _game_ids = itertools.count()  # not the deals: an agent could work out every secret from those
 
@@ -35,8 +36,8 @@ class MobZooEnv(AECEnv[str, Any, Any]):
     """Made by `mobzoo.env`."""
 
     def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
-        if render_mode is not None and render_mode not in RENDER_MODES:
-            raise unknown("render mode", render_mode, RENDER_MODES)
+        if render_mode is not None and render_mode not in RENDER_MODES + _LIST_MODES:
+            raise unknown("render mode", render_mode, RENDER_MODES + _LIST_MODES)
         game = setup.game
         self.setup = setup
         self.render_mode = render_mode
@@ -84,6 +85,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
     def _forget(self) -> None:
         self._id = next(_game_ids)
         self._log.clear()
+        self._frames: list[str | Array] = []
         self._said: list[Said] = []
         self._played: list[int] | None = []
         self._last_moves = [0] * self.setup.players  # the events before each seat's last move
@@ -119,8 +121,8 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self._forget()
         self._step = batch._deal(batch._all, np.array([self._last_deal]), self._log.address())
         self._seat_everybody()
-        if self.render_mode == "human":
-            self.render()
+        if self.render_mode is not None:
+            self._show()
 
     def agent_iter(self, max_iter: int = 2**63) -> AECIterable[str, Any, Any]:
         self._batch._require_start()  # or the loop would quietly run no times
@@ -157,8 +159,8 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         if step.done.item():
             self._end(step.truncated.item())
             self._batch._announce(self._batch._all, step)
-        if self.render_mode == "human":
-            self.render()
+        if self.render_mode is not None:
+            self._show()
 
     def say(self, text: str) -> None:
         """Let the seat to act say something to the table. It is no move, and changes no game."""
@@ -268,19 +270,31 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         """How many of each seat's actions `on_illegal="random"` has replaced in this game."""
         return self._batch.illegal_moves[0].tolist()
 
-    def render(self) -> str | Array | None:
-        """The table as the seat to act sees it."""
+    def render(self) -> str | Array | list[str | Array] | None:
+        """The table as the seat to act sees it. In a `_list` mode, each since the last call."""
         if self.render_mode is None:
             return None
+        if self.render_mode in _LIST_MODES:
+            frames, self._frames = self._frames, []
+            return frames
+        if self.render_mode != "human":
+            return self._frame()
+        print(self._frame(), end="\n\n")
+        return None
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+        elif self.render_mode in _LIST_MODES:
+            self._frames.append(self._frame())
+
+    def _frame(self) -> str | Array:
         view = self.view(self.possible_agents[self._state.seat])
-        if self.render_mode == "rgb_array":
+        if self.render_mode in ("rgb_array", "rgb_array_list"):
             from mobzoo.core.drawing.raster import raster
 
             return np.array(raster(view.svg()))
-        if self.render_mode == "ansi":
-            return view.text()
-        print(view.text(), end="\n\n")
-        return None
+        return view.text()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _id=next(_game_ids))  # a copy is another game from here on
