@@ -49,3 +49,14 @@ def test_muted_seats_can_be_numpy_values(muted):
 def test_numpy_flag_is_no_more_a_number_than_a_python_one(options):
     with pytest.raises(MobZooError, match=next(iter(options))):
         mobzoo.setup("nostra_city-v0", **options)
+
+
+def test_seats_names_and_a_whole_replay_can_be_numpy_values():
+    env, names = mobzoo.env("explosiv-v0", players=2), ["Al", "Bugs"]
+    env.reset(seed=0)
+    env.step(env.view().legal_actions[0])
+    env.say("Mine")
+    stored = env.replay(names).to_dict()
+    assert repr(env.replay(np.array(names)).to_dict()) == repr(stored)
+    assert repr(mobzoo.Replay.from_dict(as_numpy(stored)).to_dict()) == repr(stored)
+    assert env.view().svg(np.array(names)) == env.view().svg(names)

@@ -1,6 +1,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 
 import mobzoo
@@ -102,6 +103,14 @@ def test_a_draft_begun_by_single_actions_can_be_finished_whole():
         offers.spell(env.view(), {"give": {"money": 1}})
     send(env, {"give": {"money": 2}, "ask": {"peace": True}})
     assert offers.on_table(env.view())["give"] == {"peace": True}
+
+
+def test_an_offer_can_hold_numpy_values():
+    env = at_a_sit_down()
+    offer = {"to": rival(env), "give": {"money": 2}, "ask": {"peace": True}}
+    given = {"to": np.int64(rival(env)[-1]), "give": {"money": np.int8(2), "crates": np.False_}}
+    given["ask"] = {np.str_("peace"): np.True_}
+    assert offers.spell(env.view(), given) == offers.spell(env.view(), offer)
 
 
 def test_names_may_be_typed_loosely():

@@ -15,6 +15,7 @@ from mobzoo.core.batch import illegal_action
 from mobzoo.core.errors import MobZooError, checked_seed, shown, whole_number
 from mobzoo.core.files import LARGEST_JSON, checked_format, read_json, reading, write_whole
 from mobzoo.core.names import checked_names
+from mobzoo.core.options import plain
 from mobzoo.core.setup import Setup
 
 if TYPE_CHECKING:
@@ -129,7 +130,7 @@ class Replay:
     @classmethod
     def from_dict(cls, data: Any) -> "Replay":
         """Check stored data by playing it through."""
-        stored = checked_format(data, _StoredReplay, "replay", _FORMAT_KEY, FORMAT)
+        stored = checked_format(plain(data), _StoredReplay, "replay", _FORMAT_KEY, FORMAT)
         messages = [(message.move, message.text) for message in stored.messages]
         setup = registry.setup(**stored.setup.model_dump())
         replay = cls(setup, stored.seed, stored.actions, messages, stored.names)
