@@ -19,6 +19,12 @@ LONGEST_NAME = 60
 
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 _STRAIGHTENED = str.maketrans(_CURLY_QUOTES, '\'\'"""')
+# Unseen too, though they are no format characters: variation selectors, joiners and fillers. Some
+# choose how an emoji or a Chinese name is drawn, so a name keeps them and is compared without.
+_IGNORABLE = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+_NOT_IN_XML = "\ufffe\uffff"
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_DOTTED_KEY = re.compile(
     r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
@@ -36,13 +42,16 @@ _TOML_WORDS = {
 def tidy(name: str) -> str:
     """A typed name without stray spaces or invisible characters."""
     # Copying from a page or a PDF brings format characters along unseen.
-    seen = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+    seen = "".join(
+        sign for sign in name if unicodedata.category(sign) != "Cf" and sign not in _NOT_IN_XML
+    )
     return " ".join(unicodedata.normalize("NFC", seen).split())
 
 
 def fold(name: str) -> str:
     """A typed name in the form in which names are compared."""
-    return unicodedata.normalize("NFKC", tidy(name).casefold()).translate(_STRAIGHTENED)
+    seen = tidy(_IGNORABLE.sub("", name))
+    return unicodedata.normalize("NFKC", seen.casefold()).translate(_STRAIGHTENED)
 
 
 def comparable(data: Any) -> Any:
@@ -57,7 +66,7 @@ def comparable(data: Any) -> Any:
 def _checked_name(typed: Any) -> str:
     if not isinstance(typed, str):
         raise ValueError(f"a name must be text in quotes, not {shown(typed)}")
-    name = tidy(typed)
+    name = tidy(typed) if fold(typed) else ""
     if not 1 <= len(name) <= LONGEST_NAME:
         raise ValueError(f"a name must have 1 to {LONGEST_NAME} characters, not {len(name)}")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
@@ -83,8 +92,8 @@ class Names:
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_fold.values())
 
-    def __contains__(self, typed: str) -> bool:
-        return fold(typed) in self._by_fold
+    def __contains__(self, typed: object) -> bool:
+        return isinstance(typed, str) and fold(typed) in self._by_fold
 
     def find(self, typed: str, where: str = "") -> str:
         """The declared spelling of a typed name."""

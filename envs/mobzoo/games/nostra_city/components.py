@@ -6,8 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
 
 from mobzoo.core.compiler import Code
-from mobzoo.core.components import Components, fold
-from mobzoo.core.errors import unknown
+from mobzoo.core.components import Components, Name, Names, fold
 from mobzoo.games.nostra_city.cards import (
     BILL_KINDS,
     BILLS,
@@ -44,22 +43,12 @@ def code(codes: type[Code], label: str) -> int:
 
 
 def _one_of(what: str, labels: Iterable[str]) -> BeforeValidator:
-    choices = list(labels)
+    choices = Names(what, labels)
 
     def check(typed: Any) -> str:
-        tidy = fold(typed.replace("_", " ")) if isinstance(typed, str) else None
-        if tidy is None or tidy not in choices:
-            raise unknown(what, typed, choices)
-        return tidy
+        return choices.find(typed.replace("_", " ") if isinstance(typed, str) else typed)
 
     return BeforeValidator(check)
-
-
-def _printable(name: str) -> str:
-    name = " ".join(name.split())
-    if not name or not name.isprintable():
-        raise ValueError("a name must be printable, and not empty")
-    return name
 
 
 def _exactly(count: int) -> AfterValidator:
@@ -87,7 +76,6 @@ def _check_amount(effect: str, amount: int | None, most: int) -> None:
         raise ValueError(f"{effect!r} needs an amount from 1 to {most}, not {amount}")
 
 
-Name = Annotated[str, Field(max_length=60), AfterValidator(_printable)]
 Respect = Annotated[StrictInt, Field(ge=-9, le=9)]
 Money = Annotated[StrictInt, Field(ge=1, le=_MOST_MONEY)]
 Borough = Annotated[str, _one_of("borough", (at.label for at in Business if at < BOROUGHS))]
