@@ -4,27 +4,39 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import safetensors
 import safetensors.numpy
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field
 
 from mobzoo import Game, MobZooError, Setup
 from mobzoo.core.components import comparable
+from mobzoo.core.files import checked_format, parse_json, patiently, reading
 from mobzoo.core.records import Array
 
 FORMAT = 1
 AGENT_FILE = "agent.safetensors"
 """The checkpoint that a run's folder stands for."""
 WIDEST = 4096
+LARGEST = 4 * 10**9
+"""The bytes of a file of weights."""
+
+
+class _Table(BaseModel, strict=True):
+    game: str = Field(pattern=r"^[a-z][a-z0-9_]*-v\d{1,9}$")
+    players: int
+    components: dict[str, Any] = {}  # as text, it would be taken for a path to read
+
+
+StoredSetup = Annotated[dict[str, Any], AfterValidator(lambda d: _Table.model_validate(d) and d)]
+"""`Setup.to_dict()`: the game and its version, players, options and components."""
 
 
 class Header(BaseModel):
     format: int = FORMAT
-    setup: dict[str, Any]
-    """`Setup.to_dict()`: the game and its version, players, options and components."""
+    setup: StoredSetup
     other_tables: list[int] = []
     """The other player counts that it was trained for."""
     layout: str
@@ -47,7 +59,16 @@ def layout_hash(game: Game) -> str:
 
 
 def encode(header: Header, arrays: Mapping[str, Array]) -> bytes:
-    return safetensors.numpy.save(dict(arrays), {"mobzoo": header.model_dump_json()})
+    text = header.model_dump_json()
+    return safetensors.numpy.save(dict(arrays), {"mobzoo": text, "sha256": _checksum(text, arrays)})
+
+
+def _checksum(header: str, arrays: Mapping[str, Array]) -> str:
+    digest = hashlib.sha256(header.encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(json.dumps([name, array.dtype.name, array.shape]).encode())
+        digest.update(array.tobytes())
+    return digest.hexdigest()
 
 
 def read(path: Path, setup: Setup) -> tuple[Header, dict[str, Array]]:
@@ -56,32 +77,39 @@ def read(path: Path, setup: Setup) -> tuple[Header, dict[str, Array]]:
         if not (path / AGENT_FILE).exists():
             raise MobZooError(f"{path} is not a training run: it has no {AGENT_FILE}")
         path /= AGENT_FILE
-    try:
-        path.open("rb").close()  # safetensors reports every failure to open as a missing file
-        with safetensors.safe_open(path, "numpy") as file:
-            header = _header(path, (file.metadata() or {}).get("mobzoo", ""))
-            check_fit(path, header.setup, header.layout, setup, header.other_tables)
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    except OSError as error:
-        raise MobZooError(f"{path}: {error.strerror or error}") from None
-    except (safetensors.SafetensorError, TypeError) as error:
-        raise MobZooError(f"{path} is cut off, or is not a checkpoint ({error})") from None
-    if not all(np.isfinite(array).all() for array in arrays.values()):
-        raise MobZooError(f"{path} is damaged: some of its weights are not numbers")
+    with reading(path):
+        header, arrays = _decode(read_bytes(path))
+    check_fit(path, header.setup, header.layout, setup, header.other_tables)
     return header, arrays
 
 
-def _header(path: Path, text: str) -> Header:
+def read_bytes(path: Path) -> bytes:
+    """Read and not mapped, as Windows would then refuse to let a run replace the file."""
     try:
-        version = json.loads(text)["format"]
-    except (ValueError, KeyError, TypeError):
-        raise MobZooError(f"{path} is not a MobZoo checkpoint") from None
-    if version != FORMAT:
-        raise MobZooError(f"{path} has format {version!r}, and this MobZoo reads format {FORMAT}")
+        if path.stat().st_size > LARGEST:
+            raise MobZooError(f"the file is over the limit of {LARGEST / 1e9:g} GB")
+        if not path.is_file():
+            raise MobZooError("it is not a plain file")
+        return patiently(path.read_bytes)
+    except (OSError, MemoryError) as error:
+        raise MobZooError(getattr(error, "strerror", "there is no memory to read it")) from None
+
+
+def _decode(data: bytes) -> tuple[Header, dict[str, Array]]:
     try:
-        return Header.model_validate_json(text)
-    except ValidationError:
-        raise MobZooError(f"{path} is damaged: its header is incomplete") from None
+        arrays = safetensors.numpy.load(data)
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        raise MobZooError("the file is cut off, or is not a checkpoint") from None
+    # A safetensors file starts with the length of its index, and then the index.
+    index = parse_json(data[8 : 8 + int.from_bytes(data[:8], "little")], "checkpoint")
+    metadata = index.get("__metadata__") or {}
+    stored = parse_json(text := metadata.get("mobzoo", "{}"), "checkpoint")
+    header = checked_format(stored, Header, "checkpoint", "format", FORMAT)
+    if "sha256" in metadata and metadata["sha256"] != _checksum(text, arrays):
+        raise MobZooError("the file is damaged: its checksum doesn't match")
+    if not all(np.isfinite(array).all() for array in arrays.values()):
+        raise MobZooError("the file is damaged: some of its weights are not numbers")
+    return header, arrays
 
 
 def check_fit(
@@ -89,9 +117,9 @@ def check_fit(
 ) -> None:
     """Other options are let through, to show how an agent fares under rules that it never saw."""
     wanted = setup.to_dict()
-    if trained.get("game") != wanted["game"]:
-        raise MobZooError(f"{path} was trained for {trained.get('game')}, not {wanted['game']}")
-    counts = [trained.get("players"), *other_tables]
+    if trained["game"] != wanted["game"]:
+        raise MobZooError(f"{path} was trained for {trained['game']}, not {wanted['game']}")
+    counts = [trained["players"], *other_tables]
     if setup.players not in counts:
         listed = ", ".join(sorted(map(str, counts)))
         raise MobZooError(f"{path} was trained for {listed} players, not {setup.players}")
@@ -99,11 +127,9 @@ def check_fit(
         raise MobZooError(
             f"{path} was trained on another layout of {setup.game.id}'s observations and actions"
         )
-    theirs, ours = comparable(trained.get("components")), comparable(wanted["components"])
+    theirs, ours = comparable(trained.get("components", {})), comparable(wanted["components"])
     if theirs != ours:
-        parts = [
-            part for part in ours if not isinstance(theirs, dict) or theirs.get(part) != ours[part]
-        ]
+        parts = [part for part in ours if theirs.get(part) != ours[part]]
         raise MobZooError(
             f"{path} was trained with other components ({', '.join(parts)}); "
             "give the same file as the option components"

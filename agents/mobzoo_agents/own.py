@@ -19,10 +19,15 @@ from mobzoo_agents.base import Agent
 _HUGE = 2**62
 
 
-def find(target: str) -> Any:
-    """The object called `module:attribute`. The current folder is searched too, last."""
-    if os.getcwd() not in sys.path:  # a console script's path lacks it
+def search_current_folder() -> None:
+    """Let imports find the user's modules there, last. A console script's path lacks it."""
+    if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
+
+
+def find(target: str) -> Any:
+    """The object called `module:attribute`."""
+    search_current_folder()
     try:
         found = resolve_name(target)
     except (Exception, SystemExit) as error:

@@ -185,8 +185,9 @@ def _source(module: str) -> Path | None:
 
 
 def _stored(agent: str) -> Named:
-    # A path may hold a colon of its own.
-    for name, settings in ((agent, ""), agent.rpartition(":")[::2]):
+    # A path may hold a colon of its own, and so may an option that names a file.
+    for end in reversed([colon.start() for colon in re.finditer(r":|\Z", agent)]):
+        name, settings = agent[:end], agent[end + 1 :]
         if not os.path.exists(os.path.expanduser(name)):
             continue
         path = Path(name).expanduser()

@@ -47,15 +47,15 @@ def test_self_play_learns_to_beat_random_players_from_both_seats(tmp_path):
         # Random moves take the learner's seat, and the trained agent is their opponent.
         env = sb3_vec_env("explosiv", 500, agent, players=2, seat=1 - seat, seed=0)
         env.reset()
-        dice, shares = np.random.default_rng(0), {}
+        rng, shares = np.random.default_rng(0), {}
         while len(shares) < 500:
             masks = env.action_masks()
-            *_, infos = env.step((dice.random(masks.shape) * masks).argmax(axis=1))
+            *_, infos = env.step((rng.random(masks.shape) * masks).argmax(axis=1))
             shares = {game: info["win_share"] for game, info in enumerate(infos) if info} | shares
         assert 1 - np.mean(list(shares.values())) > 0.6
 
 
-def test_one_seed_gives_one_run_and_leaves_the_callers_dice_alone(tmp_path):
+def test_one_seed_gives_one_run_and_leaves_the_callers_generators_alone(tmp_path):
     before = torch.get_rng_state(), np.random.get_state()[1].copy()
     seeds = {"a": 2**62, "b": 2**62, "c": 1}
     runs = [train(steps=128, seed=seed, out=tmp_path / name).run for name, seed in seeds.items()]

@@ -75,10 +75,10 @@ def test_other_options_are_let_through_and_other_players_are_not():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2}, "has format 2, and this MobZoo reads format 1"),
+        ({"format": 2}, "has format 2, and this version of MobZoo reads format 1"),
         ({"layout": "0"}, "another layout"),
         ({"width": 3}, "don't fit"),
-        ({"width": 10**9}, "damaged"),
+        ({"width": 10**9}, "width: .* 4096"),
         ({"arrays": {"heads.bias": np.float32([np.nan])}}, "not numbers"),
     ],
 )

@@ -54,9 +54,12 @@ class Spy(mobzoo_agents.Agent):
     learner = None
 
     def choose(self, views):
-        from mobzoo_training.league.learner import Learner
+        import torch
+        from mobzoo_training.league.ppo import LeagueTrainer as Learner
 
         self.learner = self.learner or next(x for x in gc.get_objects() if type(x) is Learner)
+        group = torch.distributed.group.WORLD._get_backend(torch.device("cpu"))
+        assert group.options._timeout.days >= 20  # for as long as the first worker's test may take
         weights = b"".join(w.numpy().tobytes() for w in self.learner.network.state_dict().values())
         with open(SIGNALS / NODE, "a") as notes:
             sums = zlib.crc32(weights), zlib.crc32(views.records.tobytes())

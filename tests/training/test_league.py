@@ -8,11 +8,12 @@ import mobzoo_agents
 from mobzoo import MobZooError
 from mobzoo_agents import checkpoint, load, registry
 from mobzoo_training import Settings, evaluate, exploit, train
-from mobzoo_training.league.cast import cast_of
-from mobzoo_training.league.opponents import LEARNER, League
-from mobzoo_training.league.settings import settings_from, tuned_for
+from mobzoo_training.league.opponents import LEARNER, League, load_agents
+from mobzoo_training.league.ppo import BEST
+from mobzoo_training.league.settings import tuned_for
 from mobzoo_training.league.shaping import Shaping
 from mobzoo_training.runs import folder as runs
+from mobzoo_training.runs.spec import SPEC, settings_from
 from tests.training.test_learning import SMALL, logged
 from tests.training.test_runs import TINY, same, stored
 
@@ -33,7 +34,9 @@ def test_an_opponent_that_wins_more_is_met_more():
 
 def test_the_heuristic_joins_the_league_in_every_style():
     setup = mobzoo.setup("bootleggers")
-    assert [agent._style for agent in cast_of(setup, Settings(), 0).opponents] == [0, 1, 2]
+    for name, styles in (("heuristic-v0", [0, 1, 2]), ("heuristic-v0:", [0])):
+        _, opponents = load_agents(setup, Settings(), {"heuristic": name}, 0)
+        assert [agent._style for agent in opponents] == styles
 
 
 def test_search_can_be_the_teacher(tmp_path):
@@ -50,7 +53,7 @@ def test_regular_tests_keep_the_best_network_and_draw_the_curve(tmp_path):
     assert [point["samples"] // 500 for point in curve] == [1, 2, 3, 4, 4]
     assert all(point["ci95"][0] < point["win_share"] < point["ci95"][1] for point in curve)
     best = max(curve, key=lambda point: (point["win_share"], point["samples"]))
-    assert stored(tmp_path, runs.BEST)[0]["samples"] == best["samples"]
+    assert stored(tmp_path, BEST)[0]["samples"] == best["samples"]
     assert (tmp_path / runs.CURVE).read_bytes().startswith(b"\x89PNG")
 
 
@@ -66,7 +69,7 @@ def test_a_run_can_start_from_pretrained(tmp_path):
     path = mobzoo_agents.pretrained.WEIGHTS / "explosiv-v0.safetensors"
     shipped = checkpoint.read(path, mobzoo.setup("explosiv"))[1]
     assert same(stored(tmp_path / "run", checkpoint.AGENT_FILE)[1], shipped)
-    assert json.loads((tmp_path / "run" / runs.PLAN).read_text())["settings"]["warm_start"] == 0
+    assert json.loads((tmp_path / "run" / SPEC).read_text())["settings"]["warm_start"] == 0
 
 
 @pytest.mark.parametrize(
@@ -87,7 +90,7 @@ def test_a_bad_request_leaves_no_folder(tmp_path, asked, message):
     assert not any(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("game", mobzoo.list_games())
+@pytest.mark.parametrize("game", mobzoo.list_versions())
 def test_each_game_has_tuned_settings_that_a_config_overrides(game):
     tuned = tuned_for(mobzoo.get_game(game))
     settings = settings_from({"games": 3}, Settings, tuned)
@@ -164,7 +167,7 @@ def test_a_run_that_is_stopped_while_it_starts_can_be_resumed(tmp_path, monkeypa
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("mobzoo_training.league.loop.Learner", interrupt)
+        patch.setattr("mobzoo_training.league.ppo.LeagueTrainer.load", interrupt)
         with pytest.raises(KeyboardInterrupt):
             train("explosiv", steps=100, config=TINY, out=tmp_path)
     assert train("explosiv", resume=tmp_path).samples >= 100

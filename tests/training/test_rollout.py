@@ -1,3 +1,5 @@
+import zlib
+
 import numpy as np
 import pytest
 
@@ -43,7 +45,8 @@ def tables(**settings):
     setup = mobzoo.setup("explosiv")
     chosen = Settings(games=64, rollout=6000, **settings)
     network = Network(setup.game, 4, 4)
-    return SelfPlay(setup, chosen, [network], np.random.default_rng(0), Stopwatch()), network
+    names, rng = {"heuristic": "heuristic-v0"}, np.random.default_rng(0)
+    return SelfPlay(setup, chosen, names, [network], rng, Stopwatch()), network
 
 
 def test_only_real_choices_are_kept_with_the_heuristics_advice_when_asked():
@@ -59,12 +62,12 @@ def test_only_real_choices_are_kept_with_the_heuristics_advice_when_asked():
 
 
 def test_opponents_fill_their_share_of_the_seats_but_never_a_whole_table():
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     play, _ = tables(opponent_seats=0.2, snapshot_seats=0.1)
-    roles = play.league.draw(dice, 5000, 4)
+    roles = play.league.draw(rng, 5000, 4)
     assert np.bincount(roles[roles != LEARNER]) / 20_000 == pytest.approx([0.2, 0.1], abs=0.01)
     play, network = tables(opponent_seats=1.0, snapshot_seats=0.0)
-    assert ((play.league.draw(dice, 100, 4) == LEARNER).sum(axis=1) == 1).all()
+    assert ((play.league.draw(rng, 100, 4) == LEARNER).sum(axis=1) == 1).all()
     figures = play.gather(network, 3000, advised=False)
     assert figures["games/learner_win_share"] < 0.15 < figures["games/opponent_win_share"]
 
@@ -73,3 +76,10 @@ def test_games_start_at_all_stages():
     decisions = tables()[0]._batch.views().decisions
     assert decisions.min() < 15
     assert decisions.max() > 70
+
+
+def test_a_seed_deals_the_games_that_it_dealt_in_the_first_release():
+    batch = tables()[0]._batch
+    for _ in range(200):
+        step = batch.step(batch.random_actions())
+    assert zlib.crc32(step.deal.tobytes()) == 3564717887

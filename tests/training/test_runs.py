@@ -13,14 +13,16 @@ import mobzoo
 from mobzoo import MobZooError
 from mobzoo_agents import checkpoint, load
 from mobzoo_training import train
-from mobzoo_training.league.learner import Learner
+from mobzoo_training.cluster.team import Team
+from mobzoo_training.league.ppo import TRAINER, LeagueTrainer
 from mobzoo_training.runs import folder as runs
+from mobzoo_training.runs.spec import RunSpec
 from tests.agents.samples import RUN
 
 TINY = {"width": 4, "context": 4, "games": 16, "rollout": 256, "snapshot_every": 2}
 
 
-def stored(run, name=runs.TRAINER):
+def stored(run, name=TRAINER):
     header, arrays = checkpoint.read(run / name, mobzoo.setup("explosiv"))
     return header.training, arrays
 
@@ -39,21 +41,20 @@ def run(tmp_path):
 
 
 def test_one_seed_and_number_of_steps_give_one_network(tmp_path):
-    dice = torch.get_rng_state()
+    rng = torch.get_rng_state()
     first, again, other = (
         stored(train("explosiv", steps=800, config=TINY, seed=seed, out=tmp_path / name).run)[1]
         for name, seed in (("a", 1), ("b", 1), ("c", 2))
     )
     assert same(first, again)
     assert not same(first, other)
-    assert torch.equal(dice, torch.get_rng_state())
+    assert torch.equal(rng, torch.get_rng_state())
 
 
 def test_a_checkpoint_restores_weights_optimiser_snapshots_and_counters(run, tmp_path):
-    plan = runs.read_plan(run, runs.Plan)
-    learner = Learner(mobzoo.setup(**plan.setup), plan, torch.device("cpu"))
-    learner.restore(run)
-    learner.save(tmp_path)
+    trainer = LeagueTrainer(RunSpec.read(run), torch.device("cpu"), Team())
+    trainer.load(run)
+    trainer.save(tmp_path)
     counters, arrays = stored(run)
     assert {"snapshot/2/heads.bias", "adam/exp_avg/heads.bias"} <= arrays.keys()
     assert stored(tmp_path)[0] == counters
@@ -71,7 +72,7 @@ def test_a_stopped_run_goes_on_from_its_last_checkpoint(tmp_path, start_python, 
         "sys.exit(main('train explosiv --minutes 5 --config tiny.toml --out run'.split()))"
     )
     try:
-        while not (run / runs.TRAINER).exists() or stored(run)[0]["updates"] < 3:
+        while not (run / TRAINER).exists() or stored(run)[0]["updates"] < 3:
             assert child.poll() is None, child.stderr.read()
             time.sleep(0.05)
         with pytest.raises(MobZooError, match="another process is training"):
@@ -111,6 +112,7 @@ def test_a_run_of_format_1_can_be_extended(tmp_path):
     assert train("explosiv", resume=run).samples == before
     summary = train("explosiv", resume=run, steps=before + 100)
     assert summary.samples >= before + 100
+    assert same(*({k: v for k, v in stored(one)[1].items() if "snap" in k} for one in (RUN, run)))
     assert 0 < summary.network_seconds < summary.seconds
     assert json.loads((run / runs.SUMMARY).read_text())["samples"] == summary.samples
 
@@ -134,10 +136,10 @@ def test_a_run_is_not_changed_by_a_request_that_does_not_fit_it(run, with_bribes
 
 @pytest.mark.parametrize("cut", [True, False], ids=["cut off", "missing"])
 def test_a_run_without_a_whole_checkpoint_is_not_started_afresh(run, cut):
-    trainer = run / runs.TRAINER
+    trainer = run / TRAINER
     trainer.write_bytes(trainer.read_bytes()[:-9]) if cut else trainer.unlink()
     before = contents(run)
-    with pytest.raises(MobZooError, match=runs.TRAINER):
+    with pytest.raises(MobZooError, match=TRAINER):
         train("explosiv", resume=run, steps=5000)
     assert contents(run) == before
 
@@ -145,7 +147,7 @@ def test_a_run_without_a_whole_checkpoint_is_not_started_afresh(run, cut):
 @pytest.mark.parametrize(
     ("asked", "message"),
     [
-        ({"config": {"entrpy": 1}}, "unknown setting 'entrpy'; the choices are: width"),
+        ({"config": {"entrpy": 1}}, "unknown setting 'entrpy'; the choices are: .*entropy"),
         ({"config": {"epochs": True}}, "epochs"),
         ({"config": {"entropy": float("nan")}}, "entropy"),
         ({"config": {"opponent_seats": 0.95}}, "more than 1"),

@@ -7,13 +7,14 @@ from mobzoo_training.adapters.gym import register_games as _register_games
 from mobzoo_training.deals import Measure
 from mobzoo_training.exploitation import Exploit, exploit
 from mobzoo_training.league.settings import Settings
+from mobzoo_training.runs.summary import Summary
 from mobzoo_training.tournaments.ablation import Ablation, ablate
 from mobzoo_training.tournaments.benchmark import benchmark
 from mobzoo_training.tournaments.evaluation import FaultWarning, evaluate, tournament
 from mobzoo_training.tournaments.replays import tournament_replay
 from mobzoo_training.tournaments.report import Report
 from mobzoo_training.tournaments.standings import Standing
-from mobzoo_training.training import Summary, train
+from mobzoo_training.training import train
 
 if TYPE_CHECKING:
     from mobzoo_training.adapters.vec_env import sb3_vec_env

@@ -13,7 +13,8 @@ from mobzoo.core.errors import whole_number
 from mobzoo_app import display
 from mobzoo_app.commands import arguments
 from mobzoo_training import Summary
-from mobzoo_training.runs.planning import USUAL_MINUTES
+from mobzoo_training.runs.request import USUAL_MINUTES
+from mobzoo_training.runs.spec import RunSpec
 from mobzoo_training.tournaments.evaluation import MOST_GAMES, USUAL_GAMES
 
 DEMO_GAME, DEMO_PLAYERS, DEMO_MINUTES, DEMO_GAMES = "explosiv", 4, 3.0, 3000
@@ -44,7 +45,7 @@ def train(
     ] = None,
     config: ConfigFile = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="S", help="Fixes the weights, deals and dice (0).")
+        int | None, typer.Option(metavar="S", help="Fixes the weights, deals and sampling (0).")
     ] = None,
     options: arguments.Options = None,
     out: Out = None,
@@ -63,6 +64,9 @@ def train(
     json: arguments.Json = False,
 ) -> None:
     """Train an agent by self-play."""
+    if resume is not None:  # a bare name means the run's own version, whose options may differ
+        stored = RunSpec.read(resume.expanduser()).setup["game"]
+        game = stored if stored.rpartition("-v")[0] == game else game
     chosen = arguments.parse_options(game, players, options)
     budget = {"minutes": minutes, "steps": steps, "config": config, "seed": seed}
     where = {"out": out, "resume": resume, "device": device, "ray": ray, "workers": workers}

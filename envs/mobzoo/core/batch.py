@@ -159,6 +159,12 @@ class Batch:
         step = self._deal(self._all, chosen)
         return step if starts is None else self._take_up(starts, step)
 
+    def take_up(self, positions: Starts) -> Step:
+        """As `reset(positions=...)`, but the deals that follow are those that were due anyway."""
+        self._require_start()
+        starts = one_a_game(positions, self.setup, self.games)
+        return self._take_up(starts, self._deal(self._all, None))
+
     def restart(self, games: ArrayLike, deals: ArrayLike | None = None) -> Step:
         """Give some games their next deals, or these, whether they are over or not."""
         rows = self._distinct_rows(games)

@@ -5,7 +5,6 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-import pettingzoo
 from gymnasium import spaces
 
 import mobzoo
@@ -62,13 +61,7 @@ class GymEnv(gymnasium.Env[Array, np.int64]):
 
     def render(self) -> Any:
         """The table as the learner's seat sees it."""
-        if self.render_mode == "rgb_array":
-            from mobzoo.core.drawing.raster import raster
-
-            return np.array(raster(self.view().svg()))
-        if self.render_mode == "human":
-            print(self.view().text(), end="\n\n")
-        return self.view().text() if self.render_mode == "ansi" else None
+        return rendered(self.view(), self.render_mode)
 
     def _shown(self) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":
@@ -95,16 +88,28 @@ def gym_env(
     register_games()  # this one may have been added since the import
     if (spec := gymnasium.registry.get(_NAMESPACE + env.setup.game.id)) is not None:
         kwargs = {"game": game, "opponents": opponents, "players": players, "seat": seat}
-        env.spec = dataclasses.replace(spec, kwargs=kwargs | options)
+        env.spec = dataclasses.replace(spec, kwargs=kwargs | options | {"render_mode": render_mode})
     return env
 
 
+gym_env.metadata = GymEnv.metadata  # type: ignore[attr-defined]  # `make` looks for it here
+
+
 def register_games() -> None:
-    """Give Gymnasium the ids that PettingZoo has, such as `mobzoo/explosiv-v0`."""
-    for name in pettingzoo.aec_registry:
-        if name.startswith(_NAMESPACE) and name not in gymnasium.registry:
-            game = name.removeprefix(_NAMESPACE)
-            gymnasium.register(name, f"{__name__}:gym_env", kwargs={"game": game})
+    """Give Gymnasium an id for each version of each game, such as `mobzoo/explosiv-v0`."""
+    for game in mobzoo.list_versions():
+        if _NAMESPACE + game not in gymnasium.registry:
+            gymnasium.register(_NAMESPACE + game, f"{__name__}:gym_env", kwargs={"game": game})
+
+
+def rendered(view: View, render_mode: str | None) -> Any:
+    if render_mode == "rgb_array":
+        from mobzoo.core.drawing.raster import raster
+
+        return np.array(raster(view.svg()))
+    if render_mode == "human":
+        print(view.text(), end="\n\n")
+    return view.text() if render_mode == "ansi" else None
 
 
 def spaces_of(setup: Setup) -> tuple[spaces.Box, "spaces.Discrete[np.int64]"]:

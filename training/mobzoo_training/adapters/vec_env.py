@@ -10,31 +10,33 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 import mobzoo
 from mobzoo import MobZooError, Setup, View
+from mobzoo.core.aec import RENDER_MODES
 from mobzoo.core.chance import seed_or_fresh
-from mobzoo.core.errors import checked_seed
+from mobzoo.core.errors import checked_seed, unknown
 from mobzoo.core.records import Array
-from mobzoo_training.adapters.gym import spaces_of
+from mobzoo_training.adapters.gym import GymEnv, rendered, spaces_of
 from mobzoo_training.adapters.one_seat import OneSeat, Opponents
 from mobzoo_training.runs.stopwatch import Stopwatch
+
+_MOST_SHOWN = 4  # a frame of hundreds of tables would fill the memory
 
 
 class Sb3VecEnv(VecEnv):
     """Made by `sb3_vec_env`. It has no environments inside it, so it answers for each of them."""
 
-    render_mode = None
-
-    def __init__(
-        self, setup: Setup, games: int, opponents: Opponents, seat: int | None, seed: int | None
-    ) -> None:
-        self.setup = setup
+    def __init__(self, tables: OneSeat, seed: int | None, render_mode: str | None) -> None:
+        if render_mode is not None and render_mode not in RENDER_MODES:
+            raise unknown("render mode", render_mode, RENDER_MODES)
+        self.setup, self.render_mode = tables.batch.setup, render_mode
         self._next_seed = None if seed is None else checked_seed(seed)
-        self._tables = OneSeat(setup, games, opponents, seat, restart=True)
+        self._tables = tables
         self._actions: Any = None
         self._made_at = time.time()
         self.clock = Stopwatch()
         """The time spent in steps, the opponents' moves included."""
         self.num_envs = self._tables.batch.games
-        super().__init__(self.num_envs, *spaces_of(setup))
+        super().__init__(self.num_envs, *spaces_of(self.setup))
+        self.metadata = GymEnv.metadata
 
     def seed(self, seed: int | None = None) -> list[int | None]:
         """Takes effect at the next reset. One seed serves all the games."""
@@ -75,6 +77,11 @@ class Sb3VecEnv(VecEnv):
         """All that the learner's seat knows of one game."""
         return self._tables.batch.view(game, self._tables.seat.item(game))
 
+    def get_images(self) -> list[Array]:
+        """The first few games' pictures, which `render` tiles."""
+        games = range(min(self.num_envs, _MOST_SHOWN))
+        return [rendered(self.view(game), "rgb_array") for game in games]
+
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
@@ -83,7 +90,10 @@ class Sb3VecEnv(VecEnv):
             return [masks[game] for game in self._get_indices(indices)]
         if method_name == "view":
             return [self.view(game) for game in self._get_indices(indices)]
-        raise AttributeError(f"the games have action_masks and view, not {method_name!r}")
+        if method_name == "render":
+            games = self._get_indices(indices)
+            return [rendered(self.view(game), self.render_mode) for game in games]
+        raise AttributeError(f"the games have action_masks, view and render, not {method_name!r}")
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
@@ -111,7 +121,9 @@ def sb3_vec_env(
     *,
     seat: int | None = None,
     seed: int | None = None,
+    render_mode: str | None = None,
     **options: Any,
 ) -> Sb3VecEnv:
     """`games` games in one array, with the arguments of `gym_env`."""
-    return Sb3VecEnv(mobzoo.setup(game, players, **options), games, opponents, seat, seed)
+    tables = OneSeat(mobzoo.setup(game, players, **options), games, opponents, seat, restart=True)
+    return Sb3VecEnv(tables, seed, render_mode)

@@ -2,16 +2,17 @@
 
 import importlib
 import os
-import site
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 
 import mobzoo
 from mobzoo import Game, MobZooError
+from mobzoo_agents import own, sb3
 from mobzoo_agents.registry import files_named_by, resolve
 
 MOST_BYTES = 2**30
@@ -27,6 +28,7 @@ class Bundle:
     def __init__(self, game: Game) -> None:
         self._version = version("mobzoo")
         self._files: dict[str, bytes] = {}
+        self._size = 0
         self._packed: dict[Path, str] = {}
         self._modules: set[str] = set()
         self._game: str | None = None
@@ -46,6 +48,8 @@ class Bundle:
             self._pack_code(name.split(":")[1])
         elif named.path is not None:
             name = self._pack_file(named.path)
+            if named.kind == "sb3":  # its pickles name the user's classes, and don't hold them
+                self._pack_classes(sb3.Model(named.path))
         files = {key: self._pack_file(path) for key, path in files_named_by(named).items()}
         if name == named.name and not files:
             return agent
@@ -60,14 +64,18 @@ class Bundle:
             self._add(self._packed[path], path)
         return f"{_THERE}/{self._packed[path]}"
 
+    def _pack_classes(self, model: sb3.Model) -> None:
+        own.search_current_folder()
+        for module in model.modules():
+            with suppress(ImportError):  # a class from a script is in the pickle itself
+                importlib.import_module(module)
+                self._pack_code(module)
+
     def _pack_code(self, module: str) -> None:
         """The module, and those that were imported from beside it. Packages go whole."""
         top = module.partition(".")[0]
         place = None if top in _OURS or top in sys.stdlib_module_names else _place_of(top)
-        installed = [*site.getsitepackages(), site.getusersitepackages()]
-        if place is None or any(
-            place.is_relative_to(Path(folder).resolve()) for folder in installed
-        ):
+        if place is None or {"site-packages", "dist-packages"} & set(place.parts):
             return
         for name in [name for name in sys.modules if "." not in name and name not in _OURS]:
             found = _place_of(name)
@@ -78,7 +86,8 @@ class Bundle:
 
     def _add(self, name: str, path: Path) -> None:
         try:
-            if path.stat().st_size + sum(map(len, self._files.values())) > MOST_BYTES:
+            self._size += path.stat().st_size
+            if self._size > MOST_BYTES:
                 raise MobZooError(
                     f"with {path}, the files to send to the cluster come to over "
                     f"{MOST_BYTES // 2**30} GiB; install large packages on its nodes instead"

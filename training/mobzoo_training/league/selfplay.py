@@ -1,5 +1,7 @@
 """The tables at which the learner plays itself and its league."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 import mobzoo
@@ -12,12 +14,12 @@ from mobzoo_agents.asking import ask_legal
 from mobzoo_agents.network import Network
 from mobzoo_agents.sampling import sample
 from mobzoo_agents.trained import predict
-from mobzoo_training.league.cast import cast_of
-from mobzoo_training.league.opponents import FORCED, LEARNER, League
+from mobzoo_training.league.opponents import FORCED, LEARNER, League, load_agents
 from mobzoo_training.league.rollout import NONE, Rollout
 from mobzoo_training.league.settings import Settings
 from mobzoo_training.league.shaping import Shaping
 from mobzoo_training.league.tryouts import Tryouts
+from mobzoo_training.runs.spec import HEURISTIC, heuristic_version
 from mobzoo_training.runs.stopwatch import Stopwatch
 
 _ANY_KEY = 2**63
@@ -28,25 +30,26 @@ class SelfPlay:
         self,
         setup: Setup,
         settings: Settings,
+        names: Mapping[str, str],
         snapshots: list[Network],
-        dice: np.random.Generator,
+        rng: np.random.Generator,
         in_network: Stopwatch,
     ) -> None:
-        self._settings, self._dice, self._in_network = settings, dice, in_network
+        self._settings, self._rng, self._in_network = settings, rng, in_network
         game, games, players = setup.game, settings.games, setup.players
-        batch_seed, agents_seed = dice.integers(_ANY_KEY, size=2).tolist()
-        cast = cast_of(setup, settings, agents_seed)
-        self._teacher, self.has_teacher = cast.teacher, cast.teacher is not None
-        self.league = League(cast.opponents, snapshots, settings)
-        self._events = any(agent.wants_events for agent in (*cast.opponents, cast.teacher) if agent)
-        self._batch = mobzoo.batch(
-            setup, games, seed=batch_seed, reuse_buffers=True, events=self._events
-        )
+        batch_seed, agents_seed = rng.integers(_ANY_KEY, size=2).tolist()
+        self.teacher, opponents = load_agents(setup, settings, names, agents_seed)
+        self.league = League(opponents, snapshots, settings)
+        events = any(agent.wants_events for agent in (*opponents, self.teacher) if agent)
+        self._batch = mobzoo.batch(setup, games, seed=batch_seed, reuse_buffers=True, events=events)
         # A game taken up in the middle would lack its earlier events.
-        self._step = self._batch.reset() if self._events else _staggered(self._batch, dice)
-        self._shaping = Shaping(self._batch) if settings.shaping else None
-        self._tryouts = Tryouts(setup, dice) if settings.tryouts else None
-        self._roles = self.league.draw(dice, games, players)
+        self._step = self._batch.reset() if events else _staggered(self._batch, rng)
+        # The run's heuristic is its teacher, or else the one that was newest when it began.
+        version = heuristic_version(names[settings.teacher])
+        version = heuristic_version(names[HEURISTIC]) if version is None else version
+        self._shaping = Shaping(self._batch, version) if settings.shaping else None
+        self._tryouts = Tryouts(setup, rng, version) if settings.tryouts else None
+        self._roles = self.league.draw(rng, games, players)
         # The samples, an open decision for each seat, and the step that goes over.
         capacity = settings.rollout + games * (players + 1)
         sizes = (game.observation_size, game.actions.size, settings.tryouts)
@@ -69,7 +72,7 @@ class SelfPlay:
                 shares.append(step.win_share[ended])
                 scores.append(step.final_scores[ended])
                 step.reward[ended] += self._lead_bonus(scores[-1])
-                self._roles[ended] = self.league.draw(self._dice, *roles[-1].shape)
+                self._roles[ended] = self.league.draw(self._rng, *roles[-1].shape)
             self.rollout.pay(
                 self._shaping.reward(step) if self._shaping else step.reward, step.done
             )
@@ -97,7 +100,7 @@ class SelfPlay:
         step, games, league = self._step, self._batch.games, self.league
         to_act, actions = np.empty(games, np.int64), np.empty(games, np.int64)
         _who_acts(step.action_mask, step.seat, self._roles, to_act, actions)
-        keys = self._dice.integers(_ANY_KEY, size=games)
+        keys = self._rng.integers(_ANY_KEY, size=games)
 
         for member, agent in enumerate(league.agents):
             if len(rows := np.flatnonzero(to_act == member)):
@@ -116,7 +119,7 @@ class SelfPlay:
             step.action_mask.take(rows, 0, new.mask, mode="clip")
             with self._in_network:
                 logits, new.value[:] = predict(learner, new.observation, new.mask)
-            teacher = self._teacher if advised else None
+            teacher = self.teacher if advised else None
             new.advice[:] = NONE if teacher is None else self._ask(teacher, rows, "the teacher")
             new.action[:], new.log_prob[:] = sample(logits, new.mask, keys[rows])
             new.tried[:], new.chances[:] = NONE, 0
@@ -142,7 +145,7 @@ def _who_acts(masks: Array, seats: Array, roles: Array, to_act: Array, actions: 
             to_act[game], actions[game] = roles[game, seats[game]], NONE
 
 
-def _staggered(batch: Batch, dice: np.random.Generator) -> Step:
+def _staggered(batch: Batch, rng: np.random.Generator) -> Step:
     """Start each game at a random moment of a randomly played one.
 
     A long game spans many rollouts. Started together, all games would be at one stage in each
@@ -155,6 +158,6 @@ def _staggered(batch: Batch, dice: np.random.Generator) -> Step:
         step = batch.step(batch.random_actions())
         playing &= ~step.done
         moments += 1
-        keep = playing & (dice.random(batch.games) < 1 / moments)
+        keep = playing & (rng.random(batch.games) < 1 / moments)
         kept.records[keep] = batch.positions(keep).records
-    return batch.reset(positions=kept)
+    return batch.take_up(kept)

@@ -16,8 +16,8 @@ from mobzoo_agents.search.simulation import outlook_of
 
 
 @cache
-def _appraiser(game: Game) -> Callable[[Array, Array], None]:
-    State, appraise = game.state, outlook_of(game).appraise
+def _appraiser(game: Game, version: int | None) -> Callable[[Array, Array], None]:
+    State, appraise = game.state, outlook_of(game, version).appraise
 
     def appraise_all(records: Array, out: Array) -> None:
         for i in range(len(records)):
@@ -27,15 +27,16 @@ def _appraiser(game: Game) -> Callable[[Array, Array], None]:
 
 
 class Shaping:
-    def __init__(self, batch: Batch) -> None:
-        self._batch = batch
+    def __init__(self, batch: Batch, version: int | None = None) -> None:
+        """`version` is that of the heuristic whose outlook judges."""
+        self._batch, self._appraise = batch, _appraiser(batch.setup.game, version)
         self._before = self._potentials()
 
     def _potentials(self) -> Array:
         """On the scale of the win reward. Like a central critic, it sees the true state."""
         batch = self._batch
         chances = np.zeros((batch.games, batch.players))
-        _appraiser(batch.setup.game)(batch.positions().records, chances)
+        self._appraise(batch.positions().records, chances)
         return (batch.players * chances - 1) / (batch.players - 1)
 
     def reward(self, step: Step) -> Array:

@@ -19,20 +19,21 @@ _TEMPERATURE = 2.0  # moves that the policy has all but given up still get a try
 
 
 class Tryouts:
-    def __init__(self, setup: Setup, dice: np.random.Generator) -> None:
-        game, self._dice = setup.game, dice
-        outlook, self._kernel = outlook_of(game), simulator(game)
+    def __init__(self, setup: Setup, rng: np.random.Generator, version: int | None = None) -> None:
+        """`version` is that of the heuristic that plays on."""
+        game, self._rng = setup.game, rng
+        outlook, self._kernel = outlook_of(game, version), simulator(game, version)
         work = np.empty((3, game.state.dtype.itemsize), np.uint8)
         masks = np.empty((3, game.actions.size), np.int8)
         tree = Tree.for_sims(1, _NEVER_RIPE, game.actions.size)
-        style = RANDOM if heuristic_of(game) is None else 0
+        style = RANDOM if heuristic_of(game, version) is None else 0
         self._shared = (work, work.view(np.int32), masks, *tree, style, outlook.horizon)
         self._rest = (_NEVER_RIPE, 0.0, outlook.slips)
 
     def pick(self, logits: Array, masks: Array, count: int) -> Array:
         """[decisions, count]: distinct legal moves drawn from the policy, then `NONE`."""
         rows, moves = np.nonzero(masks)
-        lots = logits[rows, moves] / _TEMPERATURE + self._dice.gumbel(size=len(rows))
+        lots = logits[rows, moves] / _TEMPERATURE + self._rng.gumbel(size=len(rows))
         moves = moves[np.lexsort((-lots, rows))]
         ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
         tried, kept = np.full((len(masks), count), NONE), ranks < count
@@ -44,7 +45,7 @@ class Tryouts:
         plans = np.full((*tried.shape, LONGEST_PLAN), END)
         plans[:, :, 0] = tried
         found = np.zeros((*tried.shape, 1))
-        keys = self._dice.integers(2**63, size=len(tried)).tolist()
+        keys = self._rng.integers(2**63, size=len(tried)).tolist()
         for row, count in enumerate((tried != NONE).sum(axis=1).tolist()):
             self._kernel(
                 records[row : row + 1], masks[row], *self._shared, *self._rest, keys[row],

@@ -3,17 +3,21 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mobzoo.core.files import write_whole
 
+Count = Annotated[int, Field(ge=0, le=10**18)]
+Share = Annotated[float, Field(ge=-1, le=2)]  # with room for rounding
+
 
 class Point(BaseModel):
-    samples: int
-    win_share: float
-    ci95: tuple[float, float]
-    games: int
+    samples: Count
+    win_share: Share
+    ci95: tuple[Share, Share]
+    games: Count
 
 
 def draw_curve(path: Path, points: Sequence[Point], title: str, par: float) -> None:
@@ -27,7 +31,7 @@ def draw_curve(path: Path, points: Sequence[Point], title: str, par: float) -> N
     axes.fill_between(samples, lows, highs, alpha=0.2, label="95% interval")
     axes.plot(samples, [point.win_share for point in points], marker="o", label="win share")
     axes.axhline(par, color="grey", linestyle="--", label="one seat's even share")
-    axes.set_title(title, loc="left", parse_math=False)
+    axes.set_title(title.encode(errors="replace").decode(), loc="left", parse_math=False)
     axes.set(xlabel="samples", xlim=(0, None), ylim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -1,111 +1,70 @@
-"""A training run's folder: its plan, its checkpoints, and the lock that gives it one writer."""
+"""A run's folder, which has one writer, and in which nobody else's file is written over."""
 
-import json
 import os
-from contextlib import AbstractContextManager
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import BaseModel, Field, ValidationError
 
 from mobzoo import MobZooError
-from mobzoo.core.files import contents, locked_folder, write_json
-from mobzoo.core.options import first_fault
-from mobzoo_training.league.settings import Settings
+from mobzoo.core.errors import shown
+from mobzoo.core.files import contents, locked_folder, patiently
+from mobzoo_training.runs.spec import SPEC
 
-FORMAT = 1
-PLAN, TRAINER, SUMMARY, LOGS, LOCK = (
-    "run.json",
-    "trainer.safetensors",
-    "summary.json",
-    "tensorboard",
-    ".lock",
-)
-BEST, CURVE = "best.safetensors", "curve.png"
+SUMMARY, LOGS, CURVE = "summary.json", "tensorboard", "curve.png"
 USUAL_FOLDER = Path("runs")
 
 
-class Plan(BaseModel):
-    """All that a run was asked to do. One of `minutes` and `steps` is its budget."""
-
-    format: int = FORMAT
-    algo: str = "ppo"
-    setup: dict[str, Any]
-    seed: int = Field(ge=0)
-    minutes: float | None = Field(gt=0)
-    steps: int | None = Field(gt=0)
-    settings: Settings
-    start: str | None = None
-    """The agent whose weights it began with."""
-
-    def spent(self, samples: int, seconds: float) -> float:
-        """The share of the budget that is gone."""
-        return min(1, samples / self.steps if self.steps else seconds / 60 / (self.minutes or 1))
-
-
-P = TypeVar("P", bound=Plan)
-
-
-def claim(folder: str | os.PathLike[str], first_file: str, advice: str = "") -> Path:
-    """Take a new or empty folder by creating `first_file` in it. Of two claimants, one wins."""
-    path = Path(folder).expanduser()
-    taken = MobZooError(f"{path} already exists and is not an empty folder; choose another{advice}")
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
     try:
-        path.mkdir(parents=True, exist_ok=True)
-        if contents(path):
-            raise taken
-        (path / first_file).touch(exist_ok=False)
-    except FileExistsError:
-        raise taken from None
+        yield
     except OSError as error:
         raise MobZooError(f"can't write to {path}: {error.strerror}") from None
-    return path
 
 
-def new_folder(out: str | os.PathLike[str] | None, game: str) -> Path:
-    """`out`, or else the first of runs/GAME-1, runs/GAME-2, ... that is free."""
-    if out is not None:
-        return claim(out, PLAN, ", or go on with a run by --resume")
+@contextmanager
+def new_folder(out: Path | None, game: str) -> Iterator[Path]:
+    """Lock `out`, or else the first of runs/GAME-1, runs/GAME-2, ... that is free."""
+    if "\0" in str(out):
+        raise MobZooError(f"{shown(str(out))} can't be the name of a folder")
+    with writing(out or USUAL_FOLDER):
+        folder = out or _next_usual(game)
+        if not os.path.lexists(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        _require_empty(folder)  # before the lock, which is a file
+    with locked_folder(folder, "training"):
+        _require_empty(folder)  # another run may have come and gone
+        yield folder
+
+
+def _next_usual(game: str) -> Path:
+    USUAL_FOLDER.mkdir(exist_ok=True)
     for number in count(1):
-        folder = USUAL_FOLDER / f"{game}-{number}"
         try:
-            if not os.path.lexists(folder):
-                return claim(folder, PLAN)
-        except MobZooError:
-            if not folder.exists():  # else another run was quicker
-                raise
-    raise AssertionError
+            (folder := USUAL_FOLDER / f"{game}-{number}").mkdir()
+            break
+        except FileExistsError:
+            continue
+    return folder
 
 
-def write_plan(folder: Path, plan: Plan) -> None:
-    write_json(folder / PLAN, plan.model_dump(mode="json"))
+def _require_empty(folder: Path) -> None:
+    found = contents(folder) if folder.is_dir() else None
+    # On a full disk, the first release could leave an empty file.
+    if found != set() and (found != {SPEC} or os.lstat(folder / SPEC).st_size):
+        raise MobZooError(
+            f"{folder} already exists and is not an empty folder; choose another, "
+            "or go on with a run by --resume"
+        )
 
 
-def algorithm_of(folder: Path) -> str | None:
-    """None if that can't be told; reading the plan then says why."""
-    try:
-        return str(json.loads((folder / PLAN).read_bytes())["algo"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
-
-
-def read_plan(folder: Path, kind: type[P]) -> P:
-    path, algo = folder / PLAN, algorithm_of(folder)
-    if algo not in (None, kind.model_fields["algo"].default):
-        raise MobZooError(f"{folder} was trained with --algo {algo}; resume it with that")
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] == FORMAT:
-            return kind.model_validate(stored)
-    except OSError as error:
-        raise MobZooError(f"{folder} is not a training run: {PLAN}: {error.strerror}") from None
-    except ValidationError as error:
-        raise MobZooError(f"{path} is damaged: {first_fault(error)}") from None
-    except (ValueError, KeyError, TypeError):
-        raise MobZooError(f"{path} is cut off, or is not a run's plan") from None
-    raise MobZooError(f"{path} has format {stored['format']!r}, and this MobZoo reads {FORMAT}")
-
-
-def locked(folder: Path) -> AbstractContextManager[None]:
-    return locked_folder(folder, "training")
+def set_aside(path: Path) -> None:
+    """Rename a file that has one of the run's names and that the run didn't leave there."""
+    if os.path.lexists(path):
+        names = (path.with_stem(f"{path.stem}-kept-{number}") for number in count(1))
+        kept = next(name for name in names if not os.path.lexists(name))
+        with writing(kept):
+            patiently(lambda: path.rename(kept))
+        print(f"mobzoo: {path.name} isn't as the run left it; kept as {kept.name}", file=sys.stderr)

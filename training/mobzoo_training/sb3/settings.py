@@ -1,17 +1,15 @@
-"""The settings and plan of a run with `--algo sb3`."""
+"""The settings of a run with `--algo sb3`."""
 
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from mobzoo_agents.checkpoint import WIDEST
-from mobzoo_training.runs.folder import Plan
+from mobzoo_training.runs.spec import RunSettings
 
 
-class Sb3Settings(BaseModel):
+class Sb3Settings(RunSettings):
     """A setting with a `final_` twin moves to it in a straight line as the budget is spent."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
     width: int = Field(128, ge=1, le=WIDEST)
     layers: int = Field(2, ge=1, le=16)
@@ -32,17 +30,8 @@ class Sb3Settings(BaseModel):
     snapshots: int = Field(8, ge=1, le=100)
     snapshot_every: int = Field(5, ge=1, le=10**9)
 
-    play_temperature: float = Field(0.25, ge=0, le=100)
-    checkpoint_seconds: float = Field(15.0, ge=0, le=10**9)
-    threads: int = Field(1, ge=1, le=1024)
-
     @model_validator(mode="after")
     def _rollout_divides(self) -> Self:
         if self.rollout % self.games or self.rollout % self.minibatch:
             raise ValueError("rollout must be a multiple of games and of minibatch")
         return self
-
-
-class Sb3Plan(Plan):
-    algo: str = "sb3"
-    settings: Sb3Settings  # type: ignore[assignment]
