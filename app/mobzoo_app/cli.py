@@ -7,39 +7,42 @@ from collections.abc import Sequence
 import typer
 
 from mobzoo import MobZooError
-from mobzoo_app.commands import (
-    ablation,
-    bench,
-    catalogue,
-    contests,
-    learning,
-    playing,
-    replaying,
-    serving,
-)
+from mobzoo_app.commands.ablate import ablate
+from mobzoo_app.commands.bench import bench
+from mobzoo_app.commands.benchmark import benchmark
+from mobzoo_app.commands.components import components
+from mobzoo_app.commands.demo import demo
+from mobzoo_app.commands.eval import evaluate
+from mobzoo_app.commands.exploit import exploit
+from mobzoo_app.commands.games import games
+from mobzoo_app.commands.play import play
+from mobzoo_app.commands.replay import replay
+from mobzoo_app.commands.serve import serve
+from mobzoo_app.commands.tournament import tournament
+from mobzoo_app.commands.train import train
 from mobzoo_app.display import printable
 
 MISTAKE, FAILURE = 2, 1
 
 app = typer.Typer(
-    help="Gangster board games for reinforcement learning.",
+    help="Gangster board games for reinforcement ",
     add_completion=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("games")(catalogue.games)
-app.command("components")(catalogue.components)
-app.command("demo")(learning.demo)
-app.command("train")(learning.train)
-app.command("eval")(contests.evaluate)
-app.command("tournament")(contests.tournament)
-app.command("benchmark")(contests.benchmark)
-app.command("exploit")(learning.exploit)
-app.command("ablate")(ablation.ablate)
-app.command("play")(playing.play)
-app.command("serve")(serving.serve)
-app.command("replay")(replaying.replay)
-app.command("bench")(bench.bench)
+app.command("games")(games)
+app.command("components")(components)
+app.command("demo")(demo)
+app.command("train")(train)
+app.command("eval")(evaluate)
+app.command("tournament")(tournament)
+app.command("benchmark")(benchmark)
+app.command("exploit")(exploit)
+app.command("ablate")(ablate)
+app.command("play")(play)
+app.command("serve")(serve)
+app.command("replay")(replay)
+app.command("bench")(bench)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -2,8 +2,9 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from rich import box
@@ -13,7 +14,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from mobzoo import Setup
-from mobzoo_training import Standing
+from mobzoo_training import FaultWarning, Standing
 from mobzoo_training.tournaments import sections
 from mobzoo_training.tournaments.report import Report
 from mobzoo_training.tournaments.sections import Section
@@ -114,4 +115,15 @@ def progress_bar(title: str) -> Iterator[Callable[..., None]]:
             print(f"{title} {done:4.0%}  {note}", file=sys.stderr, flush=True)
 
     with bar:
+        yield show
+
+
+@contextmanager
+def playing() -> Iterator[Callable[..., None]]:
+    """What an agent prints stays out of the report, which shows the faults itself."""
+    with (
+        progress_bar("playing") as show,
+        redirect_stdout(sys.stderr),
+        warnings.catch_warnings(action="ignore", category=FaultWarning),
+    ):
         yield show

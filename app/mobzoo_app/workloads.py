@@ -1,6 +1,7 @@
 """The loops that `mobzoo bench` times, and the clock that times them."""
 
 import random
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -178,3 +179,28 @@ def fill_cache(game: Game, search: bool = False) -> None:
 
 def _compiled_agents(game: Game) -> tuple[str, ...]:
     return ("random",) if heuristic_of(game) is None else ("random", "heuristic")
+
+
+def time_compiling(setup: Setup) -> dict[str, Any]:
+    start = time.perf_counter()
+    fill_cache(setup.game, search=True)
+    return {"game": setup.game.id, "seconds": time.perf_counter() - start}
+
+
+def measure(setup: Setup, seconds: float, seed: int) -> dict[str, Any]:
+    print(f"timing {setup.game.id}", file=sys.stderr)
+    counted = censuses(setup, seed)
+    speeds = {}
+    for name, workload in workloads(setup, counted, seed).items():
+        rate = decisions_a_second(workload.work, seconds)
+        speeds[name] = {"decisions_per_s": rate, "games_per_s": rate / workload.decisions_a_game}
+    return {
+        "game": setup.game.id,
+        "players": setup.players,
+        "observation_size": setup.game.observation_size,
+        "actions": setup.game.actions.size,
+        "state_bytes": setup.game.state.dtype.itemsize,
+        "decisions_per_game": {agent: seen.decisions_a_game for agent, seen in counted.items()},
+        "pass_share": {agent: seen.pass_share for agent, seen in counted.items()},
+        "speeds": speeds,
+    }

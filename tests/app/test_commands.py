@@ -29,7 +29,9 @@ def command(capsys, tmp_path, monkeypatch):
 
 
 def test_games_lists_every_game(command):
-    assert [game["name"] for game in json.loads(command("games --json").out)] == mobzoo.list_games()
+    assert [
+        game["id"] for game in json.loads(command("games --json").out)
+    ] == mobzoo.list_versions()
     assert re.search(r"explosiv +v0 +2-4", command("games").out)
 
 

@@ -1,8 +1,12 @@
+import cProfile
 import io
 import json
+import os
+import pstats
 import shlex
 import shutil
 import sys
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,6 +25,8 @@ from mobzoo_app.play import saved_games
 from mobzoo_app.play.hints import Adviser
 from mobzoo_app.play.table import Table
 from mobzoo_app.play.typed_moves import read_move, read_offer, write_offer
+from tests.fuzz import damaged
+from tests.training.own_agents import NAME, Diarist
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "saved-game-format-1.json"
 
@@ -106,7 +112,7 @@ def test_a_resumed_game_goes_on_as_an_unbroken_one(play):
     assert saved("parts.json") == saved("whole.json")
 
 
-def test_the_agents_dice_say_nothing_of_the_deal(add_agent):
+def test_the_agents_seed_says_nothing_of_the_deal(add_agent):
     seeds = []
     add_agent("spy", lambda setup, seed: seeds.append(seed) or RandomAgent(setup, seed))
     setup = mobzoo.setup("explosiv", 2)
@@ -269,7 +275,7 @@ def test_with_talk_off_nothing_can_be_said(play):
 
 def test_a_whole_offer_is_one_line_and_a_faulty_one_plays_nothing(play):
     table = at_the_floor("bootleggers")
-    saved_games.save(table, Path("game.json"))
+    saved_games.SaveFile.new(Path("game.json"), table).close()
     faulty = "offer player_2 give peace ask money 20"
     assert "can't ask for $20G" in play("--resume game.json", "offer", faulty)
     assert len(saved("game.json")["replay"]["actions"]) == table.moves
@@ -284,7 +290,7 @@ def test_a_counter_offer_replaces_the_terms_that_offer_shows(play):
     while table.view().to_dict()["talk"]["stage"] != "answer":
         table.play(table.view().legal_actions[0])
         table.advance()
-    saved_games.save(table, Path("game.json"))
+    saved_games.SaveFile.new(Path("game.json"), table).close()
     standing = offers.on_table(table.view())
     out = play("--resume game.json", "offer", "counter ask stay out 2")
     assert f"As it stands, it would be: offer {write_offer(standing)}\n" in out
@@ -333,3 +339,85 @@ def test_a_hint_from_a_search_rates_the_moves_that_it_tried(play, add_agent):
     out = " ".join(play("explosiv --hint searching", "hint").split())
     assert "searching suggests: 10 play 2 on row 2" in out
     assert "10 play 2 on row 2 75% 60% 3 play 3 on row 1 25% 20% >" in out
+
+
+def test_a_saved_game_keeps_the_version_that_a_bare_name_meant(play, add_agent):
+    registry._agents["heuristic"] = dict(registry._agents["heuristic"])
+    play("explosiv --players 2 --seed 1 --save new.json", "1")
+    assert saved("new.json") == saved(SAMPLE.with_name("saved-game-format-1-with-versions.json"))
+    assert saved("new.json")["versions"] == {"heuristic": "heuristic-v0"}
+    add_agent("heuristic-v99", lambda *_: pytest.fail("the newer version was loaded"))
+    Path("old.json").write_text(json.dumps(saved(SAMPLE) | {"opponents": ["heuristic"]}))
+    for line in ("--resume new.json", "--resume old.json", "--resume new.json --against heuristic"):
+        play(line, "1")
+
+
+def test_a_game_has_one_writer_and_never_writes_over_anothers_change(play):
+    shutil.copy(SAMPLE, "game.json")
+    Path("link.json").symlink_to("game.json")
+    with saved_games.SaveFile(Path("game.json")) as file:
+        table = file.read().table()
+        assert "open in another" in play("--resume link.json", "1", status=2)
+        Path("game.json").write_text("my notes")
+        with pytest.raises(MobZooError, match="changed by another program"):
+            file.save(table)
+    assert Path("game.json").read_text() == "my notes"
+    assert sorted(os.listdir()) == ["game.json", "link.json"]
+
+
+def test_a_finished_game_whose_replay_cannot_be_written_is_saved(play, monkeypatch):
+    monkeypatch.setattr(Replay, "save", lambda *_: mobzoo.get_game("no space left"))
+    play("explosiv --players 2 --replay end.json", *["1"] * 60, status=2)
+    assert saved("explosiv-1.json")["replay"]["over"]
+
+
+def test_memories_of_opponents_and_advisers_hear_of_the_end_whoever_fails(play, add_agent):
+    made = []
+    add_agent("diarist", lambda *given: made.append(Diarist(*given, "end_game")) or made[-1])
+    line = "explosiv --players 3 --against diarist --hint diarist --seed 1 --replay end.json"
+    out = play(line, "hint", "hint", *["1"] * 60)
+    assert "diarist-v0 failed: KeyError: 'end_game'" in out
+    first, *others = Replay.load("end.json").env().scores
+    assert [agent.counters for agent in made] == [
+        {"starts": 1, "ends": 1, "repeats": 0, "points": score} for score in (*others, first)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("point", "cause"), [("start_game", "KeyError: 'start_game'"), ("shape", "one legal action")]
+)
+def test_an_agents_fault_is_named(play, point, cause):
+    agent = f"{NAME}:Diarist:fails_in={point}"
+    assert cause in play(f"explosiv --against {agent}", "1", status=2)
+    assert cause in play(f"explosiv --hint {agent}", "hint")
+
+
+def test_the_work_of_a_move_does_not_grow_with_the_game(play):
+    def calls(decks):
+        profile = cProfile.Profile()
+        line = f"explosiv --against random --seed 0 --option decks={decks} --save {next(files)}"
+        profile.runcall(play, line, *["1"] * 200)
+        return pstats.Stats(profile).total_calls
+
+    files = count()
+    _, short, middling, long = map(calls, (1, 1, 3, 5))  # the first also imports
+    assert (long - middling) / (middling - short) < 1.1
+
+
+@pytest.mark.parametrize("kind", ["replay", "saved-game"])
+def test_a_damaged_file_is_read_true_or_refused_in_one_line(tmp_path, kind):
+    sample, path, refusals = SAMPLE.with_name(f"{kind}-format-1.json"), tmp_path / "game", []
+
+    def scores(file):
+        game = Replay.load(file).env() if kind == "replay" else saved_games.read(file).table()
+        return game.scores
+
+    true = scores(sample)
+    for data in damaged(sample.read_bytes(), 200):
+        path.write_bytes(data)
+        try:
+            assert scores(path) == true
+        except MobZooError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 120
+    assert not any("\n" in refusal for refusal in refusals)

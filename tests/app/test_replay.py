@@ -12,9 +12,10 @@ from PIL import Image
 import mobzoo
 from mobzoo import Replay
 from mobzoo_app.cli import main
-from mobzoo_app.commands import replaying
+from mobzoo_app.commands import replay as command
 from mobzoo_app.play import saved_games
 from mobzoo_app.play.table import Table
+from mobzoo_app.replays import files
 from mobzoo_app.replays.scenes import scenes
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "replay-format-1.json"
@@ -88,7 +89,7 @@ def test_a_rivals_sealed_bid_is_told_only_without_a_seat(replay):
 
 
 def test_an_unfinished_saved_game_is_shown_from_the_persons_seat(replay):
-    saved_games.save(Table(bids(), 2, ["random", "random"], 0), Path("saved.json"))
+    saved_games.SaveFile.new(Path("saved.json"), Table(bids(), 2, ["random", "random"], 0)).close()
     assert replay("saved.json") == replay("saved.json --seat 2") != replay("saved.json --seat 1")
 
 
@@ -144,7 +145,7 @@ def test_a_tournaments_game_is_shown_and_saved(replay):
     ],
 )
 def test_a_mistake_gets_one_line_and_changes_no_file(replay, line, complaint, monkeypatch):
-    monkeypatch.setattr(replaying, "LONGEST_PAGE", 20)
+    monkeypatch.setattr(command, "LONGEST_PAGE", 20)
     Path("old.html").write_text("old")
     before = {file: file.read_bytes() for file in Path().iterdir()}
     (said,) = replay(line, 2).splitlines()
@@ -156,3 +157,17 @@ def test_force_writes_over_an_old_page(replay):
     Path("old.html").write_text("old")
     replay("game.json --html old.html --to 1 --force")
     assert [move for move, _ in frames_of("old.html")] == [0, 1]
+
+
+def test_after_a_failed_write_the_same_command_works(replay, monkeypatch):
+    def full_disk(path, data):
+        if path.suffix == ".html":
+            raise mobzoo.MobZooError("no space left")
+        path.write_bytes(data)
+
+    line = "game.json --save copy.json --html game.html --to 1"
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "write_whole", full_disk)
+        assert "no space left" in replay(line, 2)
+    replay(line)
+    assert Replay.load("copy.json") == Replay.load("game.json")

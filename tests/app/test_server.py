@@ -1,7 +1,11 @@
 import json
+import os
 import re
+import shutil
 import socket
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -10,12 +14,15 @@ import mobzoo
 import mobzoo.text
 import mobzoo_agents
 from mobzoo import MobZooError, Replay
+from mobzoo.core.registry import newest_version
 from mobzoo_app.cli import main
 from mobzoo_app.play import saved_games
 from mobzoo_app.play.table import Table
-from mobzoo_app.web.club import Club
 from mobzoo_app.web.scene import Names, scene
 from mobzoo_app.web.server import create_app
+from mobzoo_app.web.tables import Tables
+from tests.agents.samples import CHECKPOINT
+from tests.training.own_agents import NAME
 
 SEED = 918_273_645_546
 ADDRESS = "http://127.0.0.1:8920"
@@ -24,8 +31,13 @@ ADDRESS = "http://127.0.0.1:8920"
 class Page(TestClient):
     """Makes the page's requests, to a server in this process."""
 
-    def __init__(self, folder, agents=("heuristic", "random"), seed=SEED):
-        super().__init__(create_app(Club(folder, agents, "heuristic", seed)), base_url=ADDRESS)
+    def __init__(self, folder, agents=("heuristic", "random"), seed=SEED, adviser="heuristic"):
+        self.tables = Tables(folder, agents, adviser, seed)
+        super().__init__(create_app(self.tables), base_url=ADDRESS)
+
+    def stop(self):
+        with self.tables.opened():
+            pass
 
     def ask(self, path, body=None, status=200):
         answer = self.get(f"/api{path}") if body is None else self.post(f"/api{path}", json=body)
@@ -58,7 +70,7 @@ def page(tmp_path):
 
 def test_the_lobby_offers_every_game_and_only_the_servers_agents(page):
     lobby = page.ask("/lobby")
-    assert [game["name"] for game in lobby["games"]] == mobzoo.list_games()
+    assert [game["name"] for game in lobby["games"]] == [*map(newest_version, mobzoo.list_games())]
     assert [agent["name"] for agent in lobby["agents"]] == ["heuristic", "random"]
     assert lobby["games"][0]["options"]["rounds"]["enum"] == [8, 12]
 
@@ -119,6 +131,7 @@ def test_a_restart_loses_nothing_and_the_game_goes_on_alike(tmp_path):
         for _ in range(3):
             now = page.play_first_move(game)
             if restarts:
+                page.stop()
                 page = Page(tmp_path, ["heuristic", "random"], seed=None)
                 assert page.ask(game) == now
         ends.append(now)
@@ -139,16 +152,17 @@ def test_a_move_that_could_not_be_saved_is_not_made(page, monkeypatch):
 
 def test_a_saved_game_cannot_seat_an_agent_that_the_server_lacks(page, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "club_guest.py").write_text("def act(view):\n    return view.legal_actions[-1]\n")
+    (tmp_path / "guest_agent.py").write_text("def act(view):\n    return view.legal_actions[-1]\n")
     game = page.start("explosiv", seat=1)
     (file,) = tmp_path.glob("*.json")
-    file.write_text(file.read_text().replace("heuristic", "py:club_guest:act"))
+    file.write_text(file.read_text().replace("heuristic", "py:guest_agent:act"))
+    page.stop()
     page = Page(tmp_path)
-    assert page.ask("/lobby")["saved"][0]["opponents"] == ["py:club_guest:act"]
+    assert page.ask("/lobby")["saved"][0]["opponents"] == ["py:guest_agent:act"]
     assert "--agent" in page.ask(f"{game}/advance", {}, 400)["error"]
-    assert "club_guest" not in sys.modules
-    assert Page(tmp_path, ["py:club_guest:act"]).play_on(game)["at"] == 1
-    del sys.modules["club_guest"]
+    assert "guest_agent" not in sys.modules
+    assert Page(tmp_path, ["py:guest_agent:act"]).play_on(game)["at"] == 1
+    del sys.modules["guest_agent"]
 
 
 def test_a_damaged_game_names_its_fault_hides_no_other_and_can_be_deleted(page, tmp_path):
@@ -291,5 +305,56 @@ def test_the_command_names_what_stops_it(tmp_path, capsys):
     assert "unknown agent 'oracle'" in refusal("--agent", "oracle")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "try another --port" in refusal("--port", str(taken.getsockname()[1]))
-    with Club(tmp_path, ["random"], "random").opened():
+    with Tables(tmp_path, ["random"], "random").opened():
         assert "another server is using" in refusal("--port", "0")
+
+
+def test_a_game_that_the_server_has_open_is_refused_to_the_terminal_and_back(
+    page, tmp_path, capsys
+):
+    game = page.start("explosiv")
+    (file,) = tmp_path.glob("*.json")
+    assert main(["play", "--resume", str(file)]) == 2
+    assert "open in another" in capsys.readouterr().err
+    page.stop()
+    with saved_games.SaveFile(file):
+        assert "open in another" in page.ask(game, status=400)["error"]
+        assert page.delete(f"/api{game}").status_code == 400
+    assert page.ask(game)["at"] == 0
+
+
+def test_a_released_game_is_played_on_by_the_version_that_began_it(tmp_path):
+    sample = Path(__file__).parents[1] / "samples" / "unfinished-format-1" / "saved-game.json"
+    for name, agents in (("a", ["heuristic"]), ("b", ["heuristic-v0"])):
+        shutil.copy(sample, tmp_path / f"{name * 12}.json")
+        page = Page(tmp_path, agents)
+        page.play_first_move(f"/games/{name * 12}")
+        with page.tables.table(name * 12) as table:
+            assert table.exact_opponents == ["heuristic-v0"] * 3
+    (tmp_path / f"{'c' * 12}.json").write_text(sample.read_text().replace("istic", "istic-v0"))
+    Page(tmp_path, ["heuristic"]).ask(f"/games/{'c' * 12}")
+
+
+def test_the_lobby_keeps_older_versions_and_offers_only_agents_that_fit(tmp_path, register_game):
+    register_game(replace(mobzoo.get_game("explosiv-v0"), version=1))
+    weights = str(shutil.copy(CHECKPOINT, tmp_path / os.fsdecode(b"caf\xe9.safetensors")))
+    lobby = Page(tmp_path, [weights, "random"], adviser=weights).ask("/lobby")
+    keys = [agent["key"] for agent in lobby["agents"]]
+    (newest,) = (game for game in lobby["games"] if game["title"] == "Explosiv")
+    assert [(one["name"], one["agents"], one["adviser"]) for one in (newest, *newest["older"])] == [
+        ("explosiv-v1", keys[1:], None),
+        ("explosiv-v0", keys, weights),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("point", "cause"), [("start_game", "KeyError: 'start_game'"), ("shape", "one legal action")]
+)
+def test_a_fault_of_an_opponent_or_adviser_is_named(tmp_path, point, cause):
+    agent = f"{NAME}:Diarist:fails_in={point}"
+    page = Page(tmp_path, [agent], adviser=agent)
+    game = page.start("explosiv")
+    assert cause in page.ask(f"{game}/hint", {"at": 0}, 400)["error"]
+    page.ask(f"{game}/move", {"at": 0, "action": 0})
+    assert cause in page.ask(f"{game}/advance", {}, 400)["error"]
+    assert page.ask(game)["at"] == 1

@@ -194,3 +194,17 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
     with pytest.raises(MobZooError, match=r"game\.json: No space left"):
         replay.save(tmp_path / "game.json")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("game.json", "old")]
+
+
+def test_any_end_of_the_history_can_be_had_alone():
+    env = mobzoo.env("explosiv")
+    env.reset(seed=0)
+    for move in range(9):
+        for _ in range(move % 3):
+            env.say(f"move {move}")
+        env.step(env.view().legal_actions[0])
+    view = env.view("player_1")
+    said = [entry for entry in view.history if isinstance(entry, mobzoo.Message)]
+    assert (tuple(said), view.history_length) == (env.messages, len(view.events) + 9)
+    for start in range(view.history_length + 2):
+        assert view.history_from(start) == view.history[start:]

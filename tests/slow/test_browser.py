@@ -81,7 +81,8 @@ def settle(page):
 
 def deal(page, game, players=None, seat=0, **options):
     page.goto("/")
-    page.locator(f".game:has([value={game}])").click()
+    page.locator(f".game:has([value^={game}-v])").click()
+    page.select_option("#version", mobzoo.get_game(game).id)
     page.select_option("#players", str(players or mobzoo.get_game(game).players[0]))
     page.select_option("#seat", str(seat))
     page.locator("#opponents select").nth(0).select_option(label="random")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mobzoo_agents import Agent
+from mobzoo_agents import Agent, AgentWithMemory
 
 NAME = "py:tests.training.own_agents"
 
@@ -23,7 +23,7 @@ def first(view):
     return view.legal_actions[0]
 
 
-def lucky(view, rng, among: int = 99):
+def lucky(view, rng, among: int = 99, remark=""):
     return rng.choice(view.legal_actions[:among])
 
 
@@ -72,14 +72,14 @@ class Fussy(FirstMove):
 
 
 class Chatty(Agent):
-    """Has dice of its own, counts its moves and what it has heard, and greets the table."""
+    """Has random numbers of its own, counts its moves and what it has heard, and says hello."""
 
     wants_events = True
     games_at_once = 8
 
     def reset(self, seed=None):
         super().reset(seed)
-        self.dice = np.random.default_rng(seed)
+        self.rng = np.random.default_rng(seed)
 
     def choose(self, views):
         self.counters["moves"] += len(views)
@@ -87,7 +87,7 @@ class Chatty(Agent):
             if decisions < views.setup.players:
                 self.counters["heard"] += len(view.messages)
                 self.said.append((game, 'Hello, "all"'))
-        return (self.dice.random(views.action_mask.shape) * views.action_mask).argmax(axis=1)
+        return (self.rng.random(views.action_mask.shape) * views.action_mask).argmax(axis=1)
 
 
 class Sociable(Chatty):
@@ -99,6 +99,39 @@ class Sociable(Chatty):
             while len(os.listdir(folder)) < 2 and time.monotonic() < deadline:
                 time.sleep(0.01)
         return super().choose(views)
+
+
+class Diarist(AgentWithMemory):
+    """Counts what it is told. It can go wrong at one point of the game with one id, or of all."""
+
+    games_at_once = 8
+
+    def __init__(self, setup, seed=None, fails_in="", game: int = -1):
+        super().__init__(setup, seed)
+        self.fails_in, self.game = fails_in, game
+
+    def fail(self, point, memory):
+        if point == self.fails_in and self.game in (memory["id"], -1):
+            raise KeyError(point)
+
+    def start_game(self, view):
+        memory = {"id": view.as_views.ids[0], "decisions": []}
+        self.fail("start_game", memory)
+        self.counters["starts"] += 1
+        return memory
+
+    def decide(self, views, memories):
+        for memory, decision in zip(memories, views.decisions, strict=True):
+            self.counters["repeats"] += decision in memory["decisions"]
+            memory["decisions"].append(decision)
+        for memory in memories:
+            if len(memory["decisions"]) == 2:
+                self.fail("decide", memory)
+        return 0 if self.fails_in == "shape" else views.action_mask.argmax(axis=1)
+
+    def end_game(self, seat, memory, outcome):
+        self.counters.update(ends=1, points=outcome.scores[seat] if outcome else 0)
+        self.fail("end_game", memory)
 
 
 def made(setup, seed, skill: int = 0):

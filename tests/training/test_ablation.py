@@ -6,7 +6,7 @@ import mobzoo
 import mobzoo_agents
 import mobzoo_training
 from mobzoo import MobZooError
-from mobzoo_app.commands import ablation as command
+from mobzoo_app.commands import ablate as command
 from mobzoo_training.tournaments.ablation import ablate
 
 SMALL = {"games": 12, "players": 3, "seed": 4, "jobs": 1}

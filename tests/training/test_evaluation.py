@@ -62,12 +62,13 @@ def test_all_pairs_meet_and_follow_each_other_equally_often_to_within_a_few(entr
 
 
 def test_other_processes_help_and_change_nothing(tmp_path, monkeypatch):
-    agents = [f"{NAME}:Sociable", "heuristic", "random"]
+    agents = [f"{NAME}:Sociable", f"{NAME}:Diarist", "random"]
     alone = tournament("explosiv", agents, games=48, jobs=1)
     monkeypatch.setenv("MEETING_PLACE", str(tmp_path))
     monkeypatch.setattr(spreading, "HEAD_START", 0)
     assert tournament("explosiv", agents, games=48, jobs=2) == alone
     assert len(list(tmp_path.iterdir())) == 2
+    assert [one.counters["ends"] for one in alone if "Diarist" in one.agent] == [64]
 
 
 def test_a_unit_of_work_depends_on_nothing_but_the_plan_and_its_tables():
@@ -100,6 +101,12 @@ def test_an_agent_that_exists_only_here_plays_here_within_the_cores_given(monkey
         with pytest.raises(MobZooError, match="a cluster can't load"):
             evaluate("explosiv", entrant, "random", ray="auto")
     assert (crews, used, agent.threads) == ([0, 0], {3}, 64)
+
+
+def test_agents_can_be_listed_in_a_numpy_array():
+    agents = ["random", "heuristic"]
+    listed, array = (tournament("explosiv", one, games=4) for one in (agents, np.array(agents)))
+    assert repr(array.to_dict()) == repr(listed.to_dict())
 
 
 def test_games_that_nobody_wins_give_no_share():
@@ -149,6 +156,7 @@ def test_the_benchmarks_score_is_the_mean_against_the_yardstick(monkeypatch):
     monkeypatch.setattr(benchmark, "MATCHES", small)
     found = benchmark.benchmark("heuristic")
     one, other, _ = found.results.values()
+    assert found.to_dict()["versions"] == {"explosiv-v0": "heuristic-v0"}
     assert found.score == pytest.approx((one.win_share + other.win_share) / 2)
     assert np.ptp(other.ci95) / 2 < np.ptp(found.ci95) < (np.ptp(one.ci95) + np.ptp(other.ci95)) / 2
 

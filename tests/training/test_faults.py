@@ -117,3 +117,25 @@ def test_a_shipped_agents_error_is_not_hidden_by_random_moves(monkeypatch):
     monkeypatch.setattr(RandomAgent, "choose", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         tournament(SETUP, ["random", "heuristic"], games=4)
+
+
+@pytest.mark.parametrize("limit", [None, 60])
+def test_a_memory_hears_of_every_end_and_a_fault_there_is_counted(limit):
+    name = f"{NAME}:Diarist:fails_in=end_game,game=9"
+    with pytest.warns(FaultWarning):
+        one = evaluate(SETUP, name, "random", games=12, jobs=1, move_timeout=limit)
+    assert one.counters == {"starts": 12, "ends": 12, "repeats": 0, "points": 12 * one.mean_score}
+    assert (one.errors, one.first_fault[:28]) == (1, "game 9: KeyError: 'end_game'")
+
+
+def test_a_memory_that_cannot_start_has_random_moves_played_for_it():
+    (errors, _, _), cause = faults_of(f"{NAME}:Diarist:fails_in=start_game")
+    assert errors > 40
+    assert "KeyError: 'start_game'" in cause
+
+
+def test_after_a_fault_a_memory_never_meets_a_position_twice():
+    with pytest.warns(FaultWarning):
+        one = evaluate(SETUP, f"{NAME}:Diarist:fails_in=decide,game=1", "random", games=8, jobs=1)
+    assert (one.counters["repeats"], one.counters["ends"]) == (0, 8)
+    assert f"for {one.errors} games" in one.first_fault

@@ -1,17 +1,23 @@
 """The arguments that several commands share."""
 
 import tomllib
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from mobzoo import MobZooError, Setup, get_game
 from mobzoo.core.errors import unknown
+from mobzoo_training.runs.request import USUAL_MINUTES
 
+NAMING = "A name such as heuristic or search:sims=200, py:MODULE:ATTRIBUTE, or a run's path."
+
+Agent = Annotated[str, typer.Argument(metavar="AGENT", help=NAMING)]
+HintAgent = Annotated[str, typer.Option(metavar="AGENT", help="The agent that gives hints.")]
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A name from `mobzoo games`.")]
 Games = Annotated[int, typer.Option(metavar="N", help="Games to play; rounded up to be fair.")]
 Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table (usually 4).")]
-Seed = Annotated[int, typer.Option(metavar="S", help="Fixes the deals and the agents' dice.")]
+Seed = Annotated[int, typer.Option(metavar="S", help="Fixes the deals and the agents' seeds.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="The most cores to use (all).")]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
@@ -26,6 +32,20 @@ Options = Annotated[
         metavar="KEY=VALUE",
         help="An option of the game, such as reward=score or components=mine.toml. Repeatable.",
     ),
+]
+Minutes = Annotated[
+    float | None, typer.Option(metavar="M", help=f"The budget in time ({USUAL_MINUTES}).")
+]
+Steps = Annotated[int | None, typer.Option(metavar="N", help="The budget in samples.")]
+ConfigFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Training settings, as TOML.")
+]
+Start = Annotated[
+    str | None,
+    typer.Option(metavar="AGENT", help="Begin with the weights of pretrained, or of a run."),
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A new folder for the run (runs/GAME-1, ...).")
 ]
 
 

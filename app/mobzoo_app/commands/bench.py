@@ -1,13 +1,11 @@
 """`mobzoo bench`."""
 
-import sys
-import time
 from typing import Annotated, Any
 
 import typer
 
 import mobzoo
-from mobzoo import MobZooError, Setup
+from mobzoo import MobZooError
 from mobzoo.core.errors import checked_seed
 from mobzoo_app.commands import arguments
 from mobzoo_app.display import print_json, print_table
@@ -40,7 +38,9 @@ def bench(
         raise MobZooError(f"--seconds must be above 0 and at most {LONGEST_TIMING}, not {seconds}")
     checked_seed(seed)
     setups = [arguments.setup_from(name, players, options) for name in games or mobzoo.list_games()]
-    results = [_compile(s) if compile_only else _measure(s, seconds, seed) for s in setups]
+    from mobzoo_app.workloads import measure, time_compiling
+
+    results = [time_compiling(s) if compile_only else measure(s, seconds, seed) for s in setups]
     if json:
         print_json(results)
     elif compile_only:
@@ -48,35 +48,6 @@ def bench(
             print(f"{result['game']} is compiled ({result['seconds']:.1f} s)")
     else:
         _print_speeds(results)
-
-
-def _compile(setup: Setup) -> dict[str, Any]:
-    from mobzoo_app.workloads import fill_cache
-
-    start = time.perf_counter()
-    fill_cache(setup.game, search=True)
-    return {"game": setup.game.id, "seconds": time.perf_counter() - start}
-
-
-def _measure(setup: Setup, seconds: float, seed: int) -> dict[str, Any]:
-    from mobzoo_app.workloads import censuses, decisions_a_second, workloads
-
-    print(f"timing {setup.game.id}", file=sys.stderr)
-    counted = censuses(setup, seed)
-    speeds = {}
-    for name, workload in workloads(setup, counted, seed).items():
-        rate = decisions_a_second(workload.work, seconds)
-        speeds[name] = {"decisions_per_s": rate, "games_per_s": rate / workload.decisions_a_game}
-    return {
-        "game": setup.game.id,
-        "players": setup.players,
-        "observation_size": setup.game.observation_size,
-        "actions": setup.game.actions.size,
-        "state_bytes": setup.game.state.dtype.itemsize,
-        "decisions_per_game": {agent: seen.decisions_a_game for agent, seen in counted.items()},
-        "pass_share": {agent: seen.pass_share for agent, seen in counted.items()},
-        "speeds": speeds,
-    }
 
 
 def _print_speeds(results: list[dict[str, Any]]) -> None:

@@ -1,15 +1,15 @@
 """What an agent would do in the person's place, from the person's view alone."""
 
+import threading
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-import mobzoo_agents
-from mobzoo import MobZooError, Setup, View
+from mobzoo import Outcome, Setup, View
 from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
-from mobzoo_agents import Agent
+from mobzoo_app.play.seats import SeatedAgent
 
 USUAL_ADVISER = "search"
 _RATED = 4
@@ -34,43 +34,50 @@ class Hint:
 
 
 class Adviser:
+    """For one game."""
+
     def __init__(self, name: str, setup: Setup) -> None:
-        self.name, self.setup = name, setup
-        self._agent: Agent | None = None
+        self.name, self._setup = name, setup
+        self._seated: SeatedAgent | None = None
+        self._last: dict[int, Hint] = {}  # so that a memory doesn't meet one position twice
+        self._busy = threading.Lock()
 
     def hint(self, view: View) -> Hint:
-        if self._agent is None:
-            self._agent = mobzoo_agents.load(self.name, self.setup, seed=0)
-        ratings = []
-        if hasattr(self._agent, "analyse"):
-            analysis = self._agent.analyse(view.as_views)
-            action, visits = int(analysis.actions[0]), analysis.visits[0]
-            ratings = [
-                Rating(
-                    int(move), float(visits[move] / visits.sum()), float(analysis.values[0, move])
-                )
-                for move in np.argsort(-visits, kind="stable")[:_RATED]
-                if visits[move] > 0
-            ]
-        else:
-            action = self._choice(self._agent, view)
-        return Hint(action, self._whole_offer(self._agent, view, action), ratings)
+        with self._busy:
+            self._seated = self._seated or SeatedAgent(self.name, self._setup, 0)
+            if (move := int(view.as_views.decisions[0])) not in self._last:
+                self._last = {move: _hint(self._seated, view)}
+            return self._last[move]
 
-    def _choice(self, agent: Agent, view: View) -> int:
-        action = int(agent.act_batch(view.as_views)[0])
-        agent.said.clear()
-        if action not in view.legal_actions:
-            raise MobZooError(f"the agent {self.name} chose an illegal move")
-        return action
+    def end(self, outcome: Outcome | None) -> None:
+        with self._busy:
+            if self._seated is not None:
+                self._seated.end(outcome)
 
-    def _whole_offer(self, agent: Agent, view: View, action: int) -> dict[str, Any] | None:
-        """Let the agent finish its draft in a copy of the game. None if it breaks off."""
-        if not offers.is_drafting_action(view, action):
-            return None
-        world = view.sample(seed=0)
-        world.step(action)
-        draft = world.view(player_name(view.seat))
-        while offers.is_drafting(draft):
-            world.step(self._choice(agent, draft))
-            draft = world.view(player_name(view.seat))
-        return offers.on_table(draft)
+
+def _hint(seated: SeatedAgent, view: View) -> Hint:
+    if not hasattr(seated.agent, "analyse"):
+        action = int(seated.ask(view).actions[0])
+        return Hint(action, _whole_offer(seated, view, action))
+    with seated.blamed():
+        analysis = seated.agent.analyse(seated.shown(view))
+        action, visits, values = int(analysis.actions[0]), analysis.visits[0], analysis.values[0]
+        ratings = [
+            Rating(int(move), float(visits[move] / visits.sum()), float(values[move]))
+            for move in np.argsort(-visits, kind="stable")[:_RATED]
+            if visits[move] > 0
+        ]
+        if not {action, *(rated.action for rated in ratings)} <= set(view.legal_actions):
+            raise ValueError("its analysis has an illegal move")
+    return Hint(action, _whole_offer(seated, view, action), ratings)
+
+
+def _whole_offer(seated: SeatedAgent, view: View, action: int) -> dict[str, Any] | None:
+    """Let the agent finish its draft in a copy of the game. None if it breaks off."""
+    if not offers.is_drafting_action(view, action):
+        return None
+    world = view.sample(seed=0)
+    world.step(action)
+    while offers.is_drafting(draft := world.view(player_name(view.seat))):
+        world.step(seated.ask(draft).actions[0])
+    return offers.on_table(draft)

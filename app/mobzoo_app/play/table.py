@@ -3,27 +3,35 @@
 import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import mobzoo
-import mobzoo_agents
-from mobzoo import MobZooEnv, MobZooError, Replay, Setup, View
+from mobzoo import Game, MobZooEnv, MobZooError, Outcome, Replay, Setup, View
 from mobzoo.core.chance import seed_or_fresh
 from mobzoo.core.errors import LARGEST_SEED, whole_number
 from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
 from mobzoo.text.briefings import briefing, is_silent
-from mobzoo_agents import Agent
-from mobzoo_agents.asking import ask_legal
+from mobzoo_agents.registry import as_recorded, pinned, resolve
+from mobzoo_app.play.hints import Adviser
+from mobzoo_app.play.seats import SeatedAgent
 
 PERSON = "person"
 
 
 class Table:
-    """Holds the true game. All that it gives out is the person's view, save for `replay`."""
+    """Holds the true game. All that it gives out is the person's view, save for the replay."""
 
-    def __init__(self, env: MobZooEnv, seat: int, opponents: Sequence[str], dice: int) -> None:
+    def __init__(
+        self,
+        env: MobZooEnv,
+        seat: int,
+        opponents: Sequence[str],
+        agent_seed: int,
+        versions: Mapping[str, str] | None = None,
+    ) -> None:
         self.setup = env.setup
         self.seat = whole_number("the seat", seat, 0, self.setup.players - 1)
         rivals = self.setup.players - 1
@@ -34,15 +42,20 @@ class Table:
             )
         self.opponents = list(opponents) * (rivals // len(opponents))
         """The other seats' agents by name, in the order of their seats."""
-        self.dice = dice
-        """Seeds the agents. It is never derived from the deal, which would tell them secrets."""
+        self.versions = {name: one for name, one in (versions or {}).items() if name in opponents}
+        self.exact_opponents = [as_recorded(one, self.versions.get(one)) for one in self.opponents]
+        self.agent_seed = agent_seed
+        """It is never derived from the deal, which would tell the agents secrets."""
         self._env = env
-        self._agents: dict[int, Agent] = {}
+        self._agents: dict[int, SeatedAgent] = {}
+        self._advisers: dict[str, Adviser] = {}
 
     @classmethod
     def deal(cls, setup: Setup, seat: int, opponents: Sequence[str], seed: int | None) -> "Table":
-        deal = seed_or_fresh(seed)
-        table = cls(mobzoo.env(setup), seat, opponents, seed_or_fresh(None) if seed is None else 0)
+        deal, agent_seed = seed_or_fresh(seed), seed_or_fresh(None) if seed is None else 0
+        table = cls(
+            mobzoo.env(setup), seat, opponents, agent_seed, versions_of(opponents, setup.game)
+        )
         table.load_agents()
         table._env.reset(seed=deal)
         return table
@@ -53,10 +66,14 @@ class Table:
         return [*self.opponents[: self.seat], PERSON, *self.opponents[self.seat :]]
 
     def load_agents(self) -> None:
-        for seat, name in enumerate(self.names):
-            if seat != self.seat and seat not in self._agents:
-                seed = (self.dice + seat) & LARGEST_SEED
-                self._agents[seat] = mobzoo_agents.load(name, self.setup, seed=seed)
+        seats = (seat for seat in range(self.setup.players) if seat != self.seat)
+        for seat, name in zip(seats, self.exact_opponents, strict=True):
+            if seat not in self._agents:
+                seed = (self.agent_seed + seat) & LARGEST_SEED
+                self._agents[seat] = SeatedAgent(name, self.setup, seed)
+
+    def adviser(self, name: str) -> Adviser:
+        return self._advisers.setdefault(name, Adviser(name, self.setup))
 
     def view(self) -> View:
         return self._env.view(player_name(self.seat))
@@ -86,6 +103,9 @@ class Table:
         """The game so far. Its seed gives away every secret."""
         return self._env.replay(self.names)
 
+    def replay_dict(self) -> dict[str, Any]:
+        return self._env.replay_dict(self.names)
+
     def rules(self) -> list[str]:
         """The briefing's title, paragraphs and list items, each on one line."""
         title, _, body = briefing(self.setup).partition("\n")
@@ -100,7 +120,7 @@ class Table:
     def play(self, action: int) -> None:
         if action not in self.own_turn().legal_actions:
             raise MobZooError("that is not one of your moves")
-        self._env.step(action)
+        self._step(action)
 
     def offer(self, offer: Any, message: str = "") -> None:
         """Make a whole offer or counter-offer, or, if it has a fault, no part of it."""
@@ -108,7 +128,7 @@ class Table:
         if message:
             self.say(message)
         for action in actions:
-            self._env.step(action)
+            self._step(action)
 
     def say(self, message: str) -> None:
         self.own_turn()
@@ -125,17 +145,40 @@ class Table:
                 self._agent_moves(view)
             elif len(view.legal_actions) == 1:
                 # The rules ask anyway where a skipped turn would tell the others something.
-                self._env.step(view.legal_actions[0])
+                self._step(view.legal_actions[0])
             else:
                 return
             if time.monotonic() >= deadline:
                 return
 
+    def leave(self) -> None:
+        """Let agents drop their memories of a game that is put away before its end."""
+        with suppress(MobZooError):
+            self._tell_of_end(None)
+
     def _agent_moves(self, view: View) -> None:
         self.load_agents()
-        agent, who = self._agents[view.seat], f"the agent {self.names[view.seat]}"
-        # Unlike in `act`, its random numbers follow the move's, so a resumed game goes on alike.
-        (action,), said = ask_legal(agent, view.as_views, who)
+        (action,), said = self._agents[view.seat].ask(view)
         for _, message in said:
             self._env.say(message)
+        self._step(action)
+
+    def _step(self, action: int) -> None:
         self._env.step(action)
+        if self.over:
+            won, seats = self.winners, range(self.setup.players)
+            shares = tuple((seat in won) / max(len(won), 1) for seat in seats)
+            truncated = any(self._env.truncations.values())
+            self._tell_of_end(Outcome(tuple(self.scores), shares, truncated))
+
+    def _tell_of_end(self, outcome: Outcome | None) -> None:
+        with ExitStack() as everyone:  # so that one's fault keeps it from no other
+            for agent in self._agents.values():
+                everyone.callback(agent.end, outcome)
+            for adviser in self._advisers.values():
+                everyone.callback(adviser.end, outcome)
+
+
+def versions_of(agents: Sequence[str], game: Game) -> dict[str, str]:
+    """What the bare names among them mean today."""
+    return {name: resolve(name, game).name for name in agents if pinned(name, game) != name}

@@ -16,8 +16,8 @@ from mobzoo.core.events import FORCED_KIND
 from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
 from mobzoo_app.display import print_table, printable
-from mobzoo_app.play import saved_games, typed_moves
-from mobzoo_app.play.hints import Adviser
+from mobzoo_app.play import typed_moves
+from mobzoo_app.play.saved_games import SaveFile, unused
 from mobzoo_app.play.table import Table
 
 LONGEST_LINE = 2000
@@ -38,11 +38,12 @@ quit           save and leave"""
 
 class Terminal:
     def __init__(
-        self, table: Table, adviser: Adviser, file: Path | None, replay: Path | None
+        self, table: Table, adviser: str, file: SaveFile | None, replay: Path | None
     ) -> None:
-        self._table, self._adviser, self._file, self._replay = table, adviser, file, replay
+        self._table, self._file, self._replay = table, file, replay
+        self._adviser = table.adviser(adviser)
         view = table.view()
-        self._seen = len(view.history) - len(view.news)
+        self._seen = view.history_length - len(view.news)
         self._hinted = False
         self._commands: dict[str, Callable[[str], None]] = {
             "help": lambda _: _show(HELP),
@@ -63,7 +64,6 @@ class Terminal:
         if sys.stdin.isatty():
             with suppress(ImportError):
                 import readline  # noqa: F401  (gives `input` its editing and history)
-        self._autosave()
         seats = enumerate(table.names)
         who = (f"{player_name(at)}: {'you' if at == table.seat else name}" for at, name in seats)
         _show(f"{table.setup.game.id}. {', '.join(who)}. Type `help` for the commands.")
@@ -72,14 +72,25 @@ class Terminal:
         except (EOFError, KeyboardInterrupt):
             print()
         finally:
-            self._close()
+            table.leave()
+            try:
+                self._close()
+            finally:
+                if self._file is not None:
+                    self._file.close()
 
     def _play(self) -> None:
         table = self._table
         while True:
-            table.advance()
             try:
-                self._autosave()
+                table.advance()
+            except MobZooError as error:
+                if not table.over:
+                    raise
+                _complain(str(error))
+            try:
+                if self._file is not None:
+                    self._file.save(table)
             except MobZooError as error:
                 _complain(f"{error}; `save FILE` names another place")
             self._show_news()
@@ -108,10 +119,10 @@ class Terminal:
             self._table.play(action)
 
     def _show_news(self) -> None:
-        history = self._table.view().history
-        news = [at for at in history[self._seen :] if getattr(at, "kind", "") != FORCED_KIND.name]
+        unseen = self._table.view().history_from(self._seen)
+        news = [entry for entry in unseen if getattr(entry, "kind", "") != FORCED_KIND.name]
         _show("\n".join(f"  * {entry}" for entry in news))
-        self._seen = len(history)
+        self._seen += len(unseen)
 
     def _show_board(self) -> None:
         view = self._table.view()
@@ -176,20 +187,20 @@ class Terminal:
             ]
             print_table(("move", "searched", "chance of winning"), rows, {"move"})
 
-    def _autosave(self) -> None:
-        if self._file is not None:
-            saved_games.save(self._table, self._file)
+    def _save_in(self, path: Path | None = None) -> Path:
+        """By default in the game's own file, which it gets if it has none."""
+        old = self._file
+        if old is not None and (path is None or os.path.abspath(path) == os.path.abspath(old.path)):
+            old.save(self._table)
+            return old.path
+        self._file = SaveFile.new(path or self._free_name(), self._table)
+        if old is not None:
+            old.close()
+        return self._file.path
 
     def _save_as(self, typed: str) -> None:
-        file = _path(typed) if typed else self._file or self._free_name()
-        if self._file is None or os.path.abspath(file) != os.path.abspath(self._file):
-            unused(file)
-        self._save_in(file)
-        _show(f"Saved. To go on later: mobzoo play --resume {shlex.quote(str(file))}")
-
-    def _save_in(self, file: Path) -> None:
-        saved_games.save(self._table, file)
-        self._file = file
+        path = self._save_in(_path(typed) if typed else None)
+        _show(f"Saved. To go on later: mobzoo play --resume {shlex.quote(str(path))}")
 
     def _free_name(self) -> Path:
         names = (Path(f"{self._table.setup.game.name}-{number}.json") for number in count(1))
@@ -201,7 +212,7 @@ class Terminal:
 
     def _leave(self, _: str) -> None:
         try:
-            self._save_in(self._file or self._free_name())
+            self._save_in()
         except MobZooError as error:
             raise MobZooError(f"{error}; `save FILE` first, or press Ctrl+C to lose it") from None
         raise EOFError
@@ -211,7 +222,11 @@ class Terminal:
         if not self._table.over:
             self._save_as("")
         elif self._replay is not None:
-            self._write_replay(self._replay)
+            try:
+                self._write_replay(self._replay)
+            except MobZooError:
+                self._save_as("")
+                raise
         elif sys.stdin.isatty():  # or the rest of a script's moves would be taken for names
             self._offer_replay()
 
@@ -225,15 +240,6 @@ class Terminal:
                 except MobZooError as error:
                     _complain(str(error))
         print()
-
-
-def unused(path: Path) -> Path:
-    full = os.path.abspath(os.path.expanduser(path))
-    if os.path.lexists(full):
-        raise MobZooError(f"{path} already exists; choose another name")
-    if not os.path.isdir(os.path.dirname(full)):
-        raise MobZooError(f"can't write to {path}: there is no such folder")
-    return path
 
 
 def _path(typed: str) -> Path:

@@ -1,6 +1,7 @@
 """What the front page shows, and the new games that it may ask for."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +12,18 @@ from mobzoo.core.options import Options
 from mobzoo.core.setup import USUAL_PLAYERS
 from mobzoo.core.state import MOST_PLAYERS
 from mobzoo_app.play import saved_games
-from mobzoo_app.web.club import Club
+from mobzoo_app.play.seats import can_play
+from mobzoo_app.web.tables import Tables
 
 _NICKNAMES = ("Ace", "Bugsy", "Cleo", "Dutch", "Echo", "Flo")
 
 
-def lobby(club: Club) -> dict[str, Any]:
+def lobby(tables: Tables) -> dict[str, Any]:
     return {
-        "games": [_game(mobzoo.get_game(name)) for name in mobzoo.list_games()],
-        "agents": [{"key": key, "name": name} for key, name in club.agents.items()],
+        "games": [_newest_and_older(name, tables) for name in mobzoo.list_games()],
+        "agents": [{"key": key, "name": name} for key, name in tables.agents.items()],
         "nicknames": [nickname(seat) for seat in range(MOST_PLAYERS)],
-        "saved": [_saved(path) for path in club.files()],
+        "saved": [_saved(path) for path in tables.files()],
     }
 
 
@@ -42,9 +44,25 @@ def setup_for(name: str, players: int, options: Mapping[str, Any]) -> Setup:
     return Setup.create(game, players, **options)
 
 
-def _game(game: Game) -> dict[str, Any]:
+def _newest_and_older(name: str, tables: Tables) -> dict[str, Any]:
+    versions = (full for full in mobzoo.list_versions() if full.rpartition("-v")[0] == name)
+    *older, newest = (_game(mobzoo.get_game(full), tables) for full in versions)
+    return newest | {"older": older[::-1]}
+
+
+@cache
+def _fits(agent: str, game: str) -> bool:
+    """An agent that can play nothing stays on offer, so that choosing it tells the cause."""
+    if can_play(agent, mobzoo.get_game(game)):
+        return True
+    return not any(can_play(agent, mobzoo.get_game(other)) for other in mobzoo.list_versions())
+
+
+def _game(game: Game, tables: Tables) -> dict[str, Any]:
     return {
-        "name": game.name,
+        "name": game.id,
+        "agents": [key for key, name in tables.agents.items() if _fits(name, game.id)],
+        "adviser": tables.adviser if _fits(tables.adviser, game.id) else None,
         "title": title(game),
         "summary": game.summary,
         "players": list(game.players),

@@ -49,7 +49,7 @@ def _plural(verb: str) -> str:
 def scene(table: Table, seen: int) -> Data:
     view = table.view()
     names, winners = Names(view), table.winners
-    seen = seen if seen <= len(view.history) else 0
+    seen = seen if seen <= view.history_length else 0
     return {
         "title": title(table.setup.game),
         "at": table.moves,
@@ -71,8 +71,8 @@ def scene(table: Table, seen: int) -> Data:
         "moves": [_move(view, names, action) for action in view.legal_actions],
         "talk": _talk(view) if table.setup.game.terms else None,
         "log_start": seen,
-        "log": [_entry(names, entry) for entry in view.history[seen:]],
-        "news_start": len(view.history) - len(view.news),
+        "log": [_entry(names, entry) for entry in view.history_from(seen)],
+        "news_start": view.history_length - len(view.news),
     }
 
 

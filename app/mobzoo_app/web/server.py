@@ -1,5 +1,6 @@
 """The table's addresses."""
 
+import json
 import mimetypes
 from dataclasses import asdict
 from pathlib import Path
@@ -14,8 +15,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from mobzoo import MobZooError
 from mobzoo_app.play.table import Table
 from mobzoo_app.web import lobby, scene
-from mobzoo_app.web.club import Club, NoSuchGame
 from mobzoo_app.web.guard import guard
+from mobzoo_app.web.tables import NoSuchGame, Tables
 
 STATIC = Path(__file__).with_name("static")
 LARGEST_REQUEST = 16_000
@@ -55,9 +56,15 @@ class OutOfDate(MobZooError):
     pass
 
 
-def create_app(club: Club) -> FastAPI:
+class _Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        """With escapes, as UTF-8 can't hold the lone surrogates of a file name in Latin-1."""
+        return json.dumps(content, separators=(",", ":")).encode()
+
+
+def create_app(tables: Tables) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules then fail
-    app = FastAPI(openapi_url=None, max_body_size=LARGEST_REQUEST)
+    app = FastAPI(openapi_url=None, default_response_class=_Json, max_body_size=LARGEST_REQUEST)
     app.middleware("http")(guard)
     app.mount("/static", StaticFiles(directory=STATIC))
 
@@ -81,70 +88,69 @@ def create_app(club: Club) -> FastAPI:
 
     @app.get("/api/lobby")
     def show_lobby() -> Data:
-        return lobby.lobby(club)
+        return lobby.lobby(tables)
 
     @app.post("/api/games")
     def start(new: NewGame) -> Data:
         setup = lobby.setup_for(new.game, len(new.opponents) + 1, new.options)
-        return {"id": club.start(setup, new.seat, new.opponents)}
+        return {"id": tables.start(setup, new.seat, new.opponents)}
 
     @app.get("/api/games/{game}")
     def show(game: str, seen: Seen = 0) -> Data:
-        with club.table(game) as table:
+        with tables.table(game) as table:
             return scene.scene(table, seen)
 
     @app.delete("/api/games/{game}")
     def delete(game: str) -> Data:
-        club.delete(game)
+        tables.delete(game)
         return {}
 
     @app.post("/api/games/{game}/advance")
     def advance(game: str, seen: Seen = 0) -> Data:
-        with club.table(game) as table:
+        with tables.table(game) as table:
             table.advance(SECONDS_A_REQUEST)
             return scene.scene(table, seen)
 
     @app.post("/api/games/{game}/move")
     def move(game: str, move: Move, seen: Seen = 0) -> Data:
-        with club.table(game) as table:
+        with tables.table(game) as table:
             _check_position(table, move)
             table.play(move.action)
             return scene.scene(table, seen)
 
     @app.post("/api/games/{game}/offer")
     def offer(game: str, offer: Offer, seen: Seen = 0) -> Data:
-        with club.table(game) as table:
+        with tables.table(game) as table:
             _check_position(table, offer)
             table.offer(offer.offer, offer.message)
             return scene.scene(table, seen)
 
     @app.post("/api/games/{game}/hint")
     def hint(game: str, turn: Turn) -> Data:
-        with club.table(game) as table:
+        with tables.table(game) as table:
             _check_position(table, turn)
-            view = table.own_turn()
+            view, adviser = table.own_turn(), table.adviser(tables.adviser)
         # The game is free meanwhile, as a hint can take a while.
-        return {"adviser": club.adviser, **asdict(club.hint(view))}
+        return {"adviser": tables.adviser, **asdict(adviser.hint(view))}
 
     @app.get("/api/games/{game}/rules")
     def rules(game: str) -> Data:
-        with club.table(game) as table:
+        with tables.table(game) as table:
             return {"paragraphs": table.rules()}
 
     @app.get("/api/games/{game}/replay")
     def replay(game: str) -> JSONResponse:
-        with club.table(game) as table:
+        with tables.table(game) as table:
             if not table.over:
                 raise MobZooError("a replay gives away every secret, so it comes at the end")
             name = f'attachment; filename="{table.setup.game.name}-{game}.json"'
-            return JSONResponse(table.replay().to_dict(), headers={"Content-Disposition": name})
+            return _Json(table.replay_dict(), headers={"Content-Disposition": name})
 
     return app
 
 
 def _error(message: str, status: int) -> JSONResponse:
-    # A lone surrogate from a request or a file name can't be sent.
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+    return _Json({"error": message}, status)
 
 
 def _check_position(table: Table, turn: Turn) -> None:

@@ -21,7 +21,7 @@ from mobzoo.core.masks import replace_illegal
 from mobzoo.core.messages import Message, Said, one_line
 from mobzoo.core.positions import Positions
 from mobzoo.core.records import Array
-from mobzoo.core.replay import Replay
+from mobzoo.core.replay import Replay, replay_data
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
 from mobzoo.core.view import Past, View
@@ -87,6 +87,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self._log.clear()
         self._frames: list[str | Array] = []
         self._said: list[Said] = []
+        self._heard: dict[int, tuple[Said, ...]] = {}
         self._played: list[int] | None = []
         self._last_moves = [0] * self.setup.players  # the events before each seat's last move
 
@@ -221,7 +222,9 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         seat = self._seat_of(self.agent_selection if agent is None else agent)
         log, views = self._log, self._batch._view_rows(0, seat)
         # Counted among the seat's own events, or they would tell how many it wasn't shown.
-        said = tuple(Said(log.count_seen(seat, before), what) for before, what in self._said)
+        said = self._heard.get(seat, ())
+        said += tuple(Said(log.count_seen(seat, at), what) for at, what in self._said[len(said) :])
+        self._heard[seat] = said
         views.pasts = [Past(log.seen_by(seat), log.count_seen(seat, self._last_moves[seat]), said)]
         views.ids = np.array([self._id])
         return View(views)
@@ -234,11 +237,18 @@ class MobZooEnv(AECEnv[str, Any, Any]):
 
     def replay(self, names: Sequence[str] | None = None) -> Replay:
         """The game so far, with the moves that were really played. It holds every secret."""
+        messages = [(message.decision, message.text) for message in self.messages]
+        return Replay(self.setup, *self._deal_and_moves(), messages, names)
+
+    def replay_dict(self, names: Sequence[str] | None = None) -> dict[str, Any]:
+        """`replay(names).to_dict()`, without playing the game again."""
+        return replay_data(self, *self._deal_and_moves(), names)
+
+    def _deal_and_moves(self) -> tuple[int, list[int]]:
         self._batch._require_start()
         if self._played is None or self._last_deal is None:
             raise MobZooError("a sampled game has no replay, as no deal leads to it")
-        messages = [(message.decision, message.text) for message in self.messages]
-        return Replay(self.setup, self._last_deal, self._played, messages, names)
+        return self._last_deal, self._played
 
     def action_name(self, action: int) -> str:
         return self._batch.view(0).action_name(action)

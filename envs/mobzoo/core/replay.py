@@ -115,17 +115,7 @@ class Replay:
 
     def to_dict(self) -> dict[str, Any]:
         """JSON data. It has the outcome too, so that a reader can tell a damaged game."""
-        end = self.env()
-        return {
-            _FORMAT_KEY: FORMAT,
-            "seed": self.seed,
-            "names": None if self.names is None else list(self.names),
-            "over": end.over,
-            "scores": end.scores,
-            "setup": self.setup.to_dict(),
-            "actions": list(self.actions),
-            "messages": [{"move": move, "text": text} for move, text in self.messages],
-        }
+        return self.env().replay_dict(self.names)
 
     @classmethod
     def from_dict(cls, data: Any) -> "Replay":
@@ -143,20 +133,41 @@ class Replay:
             )
         return replay
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def to_bytes(self) -> bytes:
+        """What `save` writes."""
         lines = (
             f'  "{key}": {json.dumps(value, separators=(",", ":"))}'
             for key, value in self.to_dict().items()
         )
         data = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
         if len(data) > LARGEST_JSON:
-            raise MobZooError(f"{path}: the replay would be over the limit of 8 MB")
+            raise MobZooError("the replay would be over the limit of 8 MB")
+        return data
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with reading(path):
+            data = self.to_bytes()
         write_whole(path, data)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
         with reading(path):
             return cls.from_dict(read_json(path, "replay"))
+
+
+def replay_data(
+    end: "MobZooEnv", seed: int, actions: Sequence[int], names: Sequence[str] | None
+) -> dict[str, Any]:
+    return {
+        _FORMAT_KEY: FORMAT,
+        "seed": seed,
+        "names": None if names is None else list(checked_names(names, end.setup.players)),
+        "over": end.over,
+        "scores": end.scores,
+        "setup": end.setup.to_dict(),
+        "actions": list(actions),
+        "messages": [{"move": said.decision, "text": said.text} for said in end.messages],
+    }
 
 
 def _play(env: "MobZooEnv", action: int) -> None:

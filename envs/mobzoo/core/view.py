@@ -1,8 +1,10 @@
 """All that one seat knows, and nothing else: the only thing that agents and people are given."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -156,21 +158,27 @@ class View:
     @cached_property
     def history(self) -> tuple[Event | Message, ...]:
         """The events and the messages, in the order in which they came."""
-        return self._history_from(0)
+        return self.history_from(0)
+
+    @property
+    def history_length(self) -> int:
+        return len(self._past.event_rows) + len(self._past.said)
 
     @property
     def news(self) -> tuple[Event | Message, ...]:
         """The end of `history`, from the seat's last move on."""
-        return self._history_from(self._past.last_move)
+        first = self._past.last_move
+        heard = bisect_left(self._past.said, first, key=attrgetter("events_before"))
+        return self.history_from(first + heard)
 
-    def _history_from(self, first: int) -> tuple[Event | Message, ...]:
-        events = decode(
-            self._past.event_rows[first:], self.setup.game.events, self.setup.components
-        )
+    def history_from(self, start: int) -> tuple[Event | Message, ...]:
+        """`history[start:]`, without the work of wording all that came before."""
+        said, game = self._past.said, self.setup.game
+        heard = bisect_left(range(len(said)), start, key=lambda at: said[at].events_before + at)
+        events = decode(self._past.event_rows[start - heard :], game.events, self.setup.components)
         history: list[Event | Message] = list(events)
-        later = [said for said in self._past.said if said.events_before >= first]
-        for earlier, said in enumerate(later):
-            history.insert(said.events_before - first + earlier, said.message)
+        for at, (events_before, message) in enumerate(said[heard:], heard):
+            history.insert(events_before + at - start, message)
         return tuple(history)
 
     def action_name(self, action: int) -> str:
@@ -181,8 +189,8 @@ class View:
     def text(self, messages: bool = True) -> str:
         """The table in words, and then the last few messages as quotations."""
         table = self.setup.game.text(self._state, self.seat, self.setup.components)
-        quoted = self.messages[-QUOTED_MESSAGES:] if messages else ()
-        return "\n".join([table, *map(str, quoted)])
+        quoted = self._past.said[-QUOTED_MESSAGES:] if messages else ()
+        return "\n".join([table, *(str(said.message) for said in quoted)])
 
     def svg(self, names: Sequence[str] | None = None) -> str:
         """The table as a picture. `names` go on the seats in place of `player_0`, ..."""

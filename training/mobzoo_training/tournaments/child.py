@@ -1,6 +1,7 @@
 """A Python process of our own, which answers messages and can be killed.
 
 Unlike `multiprocessing`, it never imports the caller's script, so that needs no `__main__` guard.
+Unlike a worker of `multiprocessing` or loky, it ends when its parent is killed.
 """
 
 import os
@@ -86,7 +87,7 @@ def _serve(service: str) -> None:
     # An agent that prints, or reads the keyboard, mustn't touch the pipes.
     incoming, outgoing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    sys.stdout, sys.stdin = sys.stderr, open(os.devnull)  # noqa: SIM115
+    sys.stdout, sys.stdin = sys.stderr, open(os.devnull, encoding="utf-8")  # noqa: SIM115
     heard: SimpleQueue[bytes] = SimpleQueue()
     # The pipe closes however the parent dies, and nobody is then left to want the work.
     listening = (incoming, heard, lambda: os._exit(0))

@@ -6,15 +6,17 @@ import pickle
 import signal
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import mobzoo
 import mobzoo_agents
-from mobzoo import MobZooError, Setup, Views
+from mobzoo import MobZooError, Outcome, Setup, Views
+from mobzoo.core.endings import Endings
 from mobzoo.core.records import Array
 from mobzoo_agents import Agent
 from mobzoo_agents.asking import NotAnAction, ask, described
@@ -38,6 +40,9 @@ class Attempt(NamedTuple):
     said: list[tuple[int, str]]
 
 
+_NOTHING = Attempt(np.array([-1]), {}, [])
+
+
 class Contestant:
     """A shipped agent. It is trusted, so its exceptions stop the tournament."""
 
@@ -51,6 +56,10 @@ class Contestant:
         actions, said = ask(self.agent, views)
         return Attempt(actions, {}, said)
 
+    def end(self, slot: int, outcome: Outcome) -> Attempt:
+        """Tell a user's agent that the game of its views with this slot is over."""
+        return _NOTHING
+
     def close(self) -> None:
         pass
 
@@ -60,19 +69,32 @@ class Guarded(Contestant):
 
     def __init__(self, agent: Agent, reseeded: bool) -> None:
         super().__init__(agent)
-        self._reseeded = reseeded
+        self._reseeded, self._singly = reseeded, False
+        self._endings = Endings()  # not the batch's, whose step a failing `end_game` would break
 
     def begin(self, seed: int) -> None:
+        self._singly = isinstance(self.agent, FunctionAgent)
         if self._reseeded:
             self.agent.reset(seed)
 
     def ask(self, views: Views) -> Attempt:
-        if len(views) > 1 and not isinstance(self.agent, FunctionAgent):
+        views.source = self._endings.source
+        if len(views) > 1 and not self._singly:
             # A copy, which the agent may spoil. After a fault, each row is asked alone.
             answer = _attempt(self.agent, views.select(np.arange(len(views))))
             if not answer.faults:
                 return answer
+            if self._endings.awaited:  # its memories may hold these moves, so it isn't asked again
+                self._singly, (fault, cause) = True, answer.faults[0]
+                return _joined([_failed(fault, f"{cause}, for {len(views)} games")] * len(views))
         return _joined([_attempt(self.agent, row) for row in _rows(views)])
+
+    def end(self, slot: int, outcome: Outcome) -> Attempt:
+        try:
+            self._endings.announce(slot, outcome)
+        except (Exception, SystemExit) as error:
+            return _failed(Fault.ERROR, described(error))
+        return _NOTHING
 
 
 class Timed(Contestant):
@@ -98,23 +120,32 @@ class Timed(Contestant):
         while len(answers) < len(views):
             child = self._child or self._start()
             child.send(views.select(np.arange(len(answers), len(views))))
-            try:
-                while len(answers) < len(views):
-                    answer, counted = child.receive(self._seconds + GRACE)
-                    answers.append(answer)
-                    self.agent.counters.update(counted)
-            except TimeoutError:
-                answers.append(_failed(Fault.TIMEOUT, "it hung, and its process was started anew"))
-                self.close()
-            except EOFError:
-                answers.append(_failed(Fault.ERROR, f"its process died with status {child.kill()}"))
-                self.close()
+            while self._child and len(answers) < len(views):
+                answers.append(self._answer(child))
         return _joined(answers)
+
+    def end(self, slot: int, outcome: Outcome) -> Attempt:
+        if self._child is None:
+            return _NOTHING
+        self._child.send((slot, outcome))
+        return self._answer(self._child)
 
     def close(self) -> None:
         if self._child is not None:
             self._child.kill()
             self._child = None
+
+    def _answer(self, child: Child) -> Attempt:
+        try:
+            answer, counted = child.receive(self._seconds + GRACE)
+        except TimeoutError:
+            self.close()
+            return _failed(Fault.TIMEOUT, "it hung, and its process was started anew")
+        except EOFError:
+            self.close()
+            return _failed(Fault.ERROR, f"its process died with status {child.kill()}")
+        self.agent.counters.update(counted)
+        return answer
 
     def _start(self) -> Child:
         child = self._child = Child(_serve_moves, self._threads)
@@ -192,27 +223,32 @@ def _serve_moves(messages: Iterator[Any]) -> Iterator[Any]:
         yield str(error)
         return
     yield None
-    with open(os.devnull, "w") as nowhere:
+    guarded = Guarded(agent, reseeded=True)
+    with open(os.devnull, "wb") as nowhere:
         for message in messages:
             if isinstance(message, int):
-                agent.reset(message)
+                guarded.begin(message)
                 continue
-            for row in _rows(message):
+            moves = isinstance(message, Views)
+            calls = [(row,) for row in _rows(message)] if moves else [message]
+            for call in calls:
                 # Should the parent be killed, this ends even an agent that holds the GIL.
                 faulthandler.dump_traceback_later(seconds + 5 * GRACE, exit=True, file=nowhere)
                 agent.counters = Counter()
-                answer = _attempt_within(seconds, agent, row)
+                answer = _within(
+                    seconds, agent, partial(guarded.ask if moves else guarded.end, *call)
+                )
                 faulthandler.cancel_dump_traceback_later()
                 yield answer, dict(agent.counters)
 
 
-def _attempt_within(seconds: float, agent: Agent, row: Views) -> Attempt:
+def _within(seconds: float, agent: Agent, attempt: Callable[[], Attempt]) -> Attempt:
     """An alarm stops most late moves, which spares starting the process anew."""
     started = time.monotonic()
     try:
         try:
             _set_alarm(seconds)
-            answer = _attempt(agent, row)
+            answer = attempt()
         finally:
             _set_alarm(0)
         if time.monotonic() - started <= seconds:

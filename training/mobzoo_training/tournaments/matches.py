@@ -116,6 +116,7 @@ class _Match:
             observations=False,
             events=self._keeps_events,
         )
+        self._users = np.array([type(one) is not Contestant for one in contestants])
         self._stand_in = RandomAgent(contest.setup, fork(contest.seed, Use.STAND_INS))
         self._faults = np.zeros((len(self._ids), players, len(Fault)), np.int32)
         self._first_faults: dict[int, str] = {}
@@ -138,6 +139,7 @@ class _Match:
             if contest.replays:
                 self._history.append(np.where(playing, actions, -1).astype(np.int32))
             step = self._batch.step(actions)
+            self._tell_of_ends(np.flatnonzero(playing & step.done), seated, step)
             if step.done.all():
                 break
         counters = {
@@ -162,23 +164,34 @@ class _Match:
     def _moves_of(self, entrant: int, games: Array, step: Step) -> Array:
         contestant = self._contestants[entrant]
         views = self._batch.views(games, self._ids, events=contestant.agent.wants_events)
+        if self._users[entrant]:  # a slot a seat, so that a fault at the end is that seat's
+            views.slots = games * self._batch.players + views.seat
         actions, faults, said = contestant.ask(views)
         for number, text in said:
             self._say(games[self._ids[games] == number], text)
-        if type(contestant) is Contestant:
+        if not self._users[entrant]:
             return actions
         # Judged by the batch's own mask: the agent could have changed its copy.
         within = actions.clip(0, step.action_mask.shape[1] - 1)
         rows = np.flatnonzero((within != actions) | (step.action_mask[games, within] == 0))
         for row in rows.tolist():
-            game = games[row]
-            fault, cause = faults.get(row, (Fault.ILLEGAL, f"action {actions[row]} is not legal"))
-            self._faults[game, step.seat[game], fault] += 1
-            self._first_faults.setdefault(entrant, f"game {self._ids[game]}: {cause}")
+            fault = faults.get(row, (Fault.ILLEGAL, f"action {actions[row]} is not legal"))
+            self._blame(entrant, games[row], step.seat[games[row]], *fault)
         if len(rows):
             views = self._batch.views(games[rows], self._ids, events=False)
             actions[rows] = self._stand_in.act_batch(views)
         return actions
+
+    def _tell_of_ends(self, games: Array, seated: Array, step: Step) -> None:
+        for row, seat in np.argwhere(self._users[seated[games]]).tolist():
+            game = int(games[row])
+            entrant, slot = int(seated[game, seat]), game * self._batch.players + seat
+            for fault in self._contestants[entrant].end(slot, step.outcome(game)).faults.values():
+                self._blame(entrant, game, seat, *fault)
+
+    def _blame(self, entrant: int, game: int, seat: int, fault: Fault, cause: str) -> None:
+        self._faults[game, seat, fault] += 1
+        self._first_faults.setdefault(entrant, f"game {self._ids[game]}: {cause}")
 
     def _say(self, games: Array, text: str) -> None:
         for game in games.tolist():

@@ -5,7 +5,11 @@ import { byId, capital, complain, fill, make, notify, option, patiently, request
 const form = byId("new");
 let lobby;
 
-const chosenGame = () => lobby.games.find((game) => game.name === form.elements.game.value);
+const versions = () => lobby.games
+  .filter((game) => game.name === form.elements.game.value)
+  .flatMap((game) => [game, ...game.older]);
+const chosenGame = () => versions().find((game) => game.name === byId("version").value);
+const fitting = (game) => lobby.agents.filter((agent) => game.agents.includes(agent.key));
 const opponents = () => [...byId("opponents").querySelectorAll("select")];
 
 function gameCard(game, index) {
@@ -16,8 +20,26 @@ function gameCard(game, index) {
     make("span", {}, game.summary));
 }
 
+function showVersions() {
+  fill(byId("version"), versions().map((game) => option(game.name)));
+  showGame();
+}
+
+/** Who can't play the chosen version, and whether another would suit them. */
+function lacking(game) {
+  const lines = lobby.agents.filter((agent) => !game.agents.includes(agent.key)).map((agent) => {
+    const other = versions().find((version) => version.agents.includes(agent.key));
+    return other ? `${agent.name} plays ${other.name}.` : "";
+  });
+  if (!game.agents.length) lines.unshift("None of this server's opponents can play this.");
+  if (!game.adviser) lines.push("The hint agent can't play this.");
+  return lines.join(" ").trim();
+}
+
 function showGame() {
   const game = chosenGame();
+  fill(byId("lacking"), lacking(game));
+  byId("start").disabled = !game.agents.length;
   fill(byId("players"), game.players.map((count) => option(count)));
   byId("players").value = game.usual_players;
   const fields = Object.entries(game.options).map(([name, schema]) =>
@@ -45,14 +67,16 @@ function valueOf(input, schema) {
 }
 
 function showSeats() {
+  const game = chosenGame();
   const seats = [...Array(Number(byId("players").value)).keys()];
   const own = Math.min(Number(byId("seat").value), seats.length - 1);
   const before = opponents().map((select) => select.value);
   fill(byId("seat"), seats.map((seat) => option(seat)));
   byId("seat").value = own;
   fill(byId("opponents"), seats.filter((seat) => seat !== own).map((seat, index) => {
-    const select = make("select", {}, lobby.agents.map((agent) => option(agent.key, agent.name)));
-    select.value = before[index] ?? before.at(-1) ?? lobby.agents[0].key;
+    const select = make("select", {}, fitting(game).map(({ key, name }) => option(key, name)));
+    const wanted = before[index] ?? before.at(-1);
+    select.value = game.agents.includes(wanted) ? wanted : game.agents[0];
     return make("label", { className: "row" }, `${seat} · ${lobby.nicknames[seat]}`, select);
   }));
 }
@@ -98,15 +122,16 @@ async function remove(game) {
 
 async function load() {
   const first = !lobby;
-  lobby = await request("GET", "/lobby");
+  lobby = await patiently(request("GET", "/lobby"));
   const none = make("li", {}, "None yet. A game is saved after every move.");
   fill(byId("saved"), lobby.saved.length ? lobby.saved.map(savedGame) : none);
   if (!first) return;
   fill(byId("games"), lobby.games.map(gameCard));
-  showGame();
+  showVersions();
 }
 
-byId("games").onchange = showGame;
+byId("games").onchange = showVersions;
+byId("version").onchange = showGame;
 byId("players").onchange = byId("seat").onchange = showSeats;
 form.onsubmit = start;
 addEventListener("pageshow", () => load().catch(complain));

@@ -2,7 +2,7 @@
 
 import { dropChoice, pointOut, showMoves } from "./moves.js";
 import { byId, complain, dot, fill, make, notify, patiently, request } from "./page.js";
-import { entriesSeen, extendLog, tabFor } from "./papers.js";
+import { entriesSeen, extendLog, tabFor } from "./tabs.js";
 import { openForm, showForm, showLedger, showOnTable } from "./talk.js";
 
 const address = location.pathname;

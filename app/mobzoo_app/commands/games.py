@@ -1,6 +1,4 @@
-"""`mobzoo games` and `mobzoo components`."""
-
-import sys
+"""`mobzoo games`."""
 
 import mobzoo
 from mobzoo_app.commands import arguments
@@ -8,12 +6,13 @@ from mobzoo_app.display import print_json, print_table
 
 
 def games(json: arguments.Json = False) -> None:
-    """List the games."""
-    known = [mobzoo.get_game(name) for name in mobzoo.list_games()]
+    """List the games, in every version."""
+    known = [mobzoo.get_game(name) for name in mobzoo.list_versions()]
     if json:
         print_json(
             [
                 {
+                    "id": game.id,
                     "name": game.name,
                     "version": game.version,
                     "players": list(game.players),
@@ -31,8 +30,3 @@ def games(json: arguments.Json = False) -> None:
         for game in known
     ]
     print_table(("game", "version", "players", "about"), rows, {"game", "about"})
-
-
-def components(game: arguments.Game) -> None:
-    """Print a game's component file, to edit and pass as --option components=FILE."""
-    sys.stdout.buffer.write(mobzoo.get_game(game).default_components.read_bytes())

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from mobzoo import MobZooError
-from mobzoo_app.commands import playing
+from mobzoo_app.commands import arguments
 from mobzoo_app.display import printable
 from mobzoo_app.play.hints import USUAL_ADVISER
 
@@ -28,7 +28,7 @@ def serve(
             help=f"An opponent to offer. Repeatable. By default: {', '.join(USUAL_AGENTS)}.",
         ),
     ] = None,
-    hint: playing.HintAgent = USUAL_ADVISER,
+    hint: arguments.HintAgent = USUAL_ADVISER,
     folder: Annotated[
         Path | None,
         typer.Option(
@@ -42,16 +42,16 @@ def serve(
     """Play in a browser."""
     import uvicorn
 
-    from mobzoo_app.web.club import Club
     from mobzoo_app.web.server import create_app
+    from mobzoo_app.web.tables import Tables
 
     folder = Path(typer.get_app_dir("mobzoo"), "games") if folder is None else folder.expanduser()
-    club = Club(folder, agents or USUAL_AGENTS, hint, seed)
-    with _listening(port) as listener, club.opened():
+    tables = Tables(folder, agents or USUAL_AGENTS, hint, seed)
+    with _listening(port) as listener, tables.opened():
         print(f"The table is at http://{LOOPBACK}:{listener.getsockname()[1]}/")
         print(printable(f"Every move is saved in {folder}. Ctrl+C stops."), flush=True)
         config = uvicorn.Config(
-            create_app(club), log_level="warning", proxy_headers=False, ws="none"
+            create_app(tables), log_level="warning", proxy_headers=False, ws="none"
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

@@ -7,7 +7,6 @@ import typer
 
 from mobzoo_app import display
 from mobzoo_app.commands import arguments
-from mobzoo_app.commands.contests import NAMING, playing
 from mobzoo_training.tournaments import ablation, sections
 from mobzoo_training.tournaments.evaluation import USUAL_GAMES
 
@@ -17,7 +16,7 @@ _HEADINGS = ("condition", "win share", "change, in points", "mean score", "chang
 
 def ablate(
     game: arguments.Game,
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=NAMING)],
+    agent: arguments.Agent,
     against: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Fills the other seats (the same agent).")
     ] = None,
@@ -32,7 +31,7 @@ def ablate(
     """Measure what talk is worth: the same deals with the agent muted, and with talk off."""
     setup = arguments.setup_from(game, players, options)
     against = agent if against is None else against
-    with playing() as show:
+    with display.playing() as show:
         found = ablation.ablate(
             setup,
             agent,
