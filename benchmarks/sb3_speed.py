@@ -16,8 +16,7 @@ import mobzoo
 from benchmarks import machine
 from mobzoo_app.display import print_table
 from mobzoo_training import sb3_vec_env
-from mobzoo_training.sb3.settings import Sb3Settings
-from mobzoo_training.sb3.trainer import new_model
+from mobzoo_training.sb3.trainer import Sb3Settings, new_model
 
 
 class FreeEnv(VecEnv):

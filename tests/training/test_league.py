@@ -8,10 +8,10 @@ import mobzoo_agents
 from mobzoo import MobZooError
 from mobzoo_agents import checkpoint, load, registry
 from mobzoo_training import Settings, evaluate, exploit, train
-from mobzoo_training.league.opponents import LEARNER, League, load_agents
+from mobzoo_training.league.aids import Shaping
 from mobzoo_training.league.ppo import BEST
+from mobzoo_training.league.selfplay import LEARNER, League, load_agents
 from mobzoo_training.league.settings import tuned_for
-from mobzoo_training.league.shaping import Shaping
 from mobzoo_training.runs import folder as runs
 from mobzoo_training.runs.spec import SPEC, settings_from
 from tests.training.test_learning import SMALL, logged

@@ -6,9 +6,8 @@ import pytest
 import mobzoo
 from mobzoo_agents.network import Network
 from mobzoo_training import Settings
-from mobzoo_training.league.opponents import LEARNER
 from mobzoo_training.league.rollout import NONE, Rollout
-from mobzoo_training.league.selfplay import SelfPlay
+from mobzoo_training.league.selfplay import LEARNER, SelfPlay
 from mobzoo_training.runs.stopwatch import Stopwatch
 
 

@@ -151,7 +151,7 @@ def test_a_run_without_a_whole_checkpoint_is_not_started_afresh(run, cut):
         ({"config": {"epochs": True}}, "epochs"),
         ({"config": {"entropy": float("nan")}}, "entropy"),
         ({"config": {"opponent_seats": 0.95}}, "more than 1"),
-        ({"config": {"games": 2**20, "width": 4096}}, "need about .* GB"),
+        ({"config": {"games": 2**20, "width": 4096}}, "need .* GB"),
         ({"config": "missing.toml"}, "missing.toml"),
         ({"minutes": 1, "steps": 1}, "not both"),
         ({"minutes": float("inf")}, "above 0"),

@@ -6,8 +6,8 @@ import mobzoo
 from mobzoo import MobZooError
 from mobzoo_training import Settings, evaluate, train
 from mobzoo_training.league import ppo
+from mobzoo_training.league.aids import Tryouts, gains_of
 from mobzoo_training.league.rollout import NONE
-from mobzoo_training.league.tryouts import Tryouts, gains_of
 from tests.training.test_learning import SMALL
 
 

@@ -7,7 +7,7 @@ from mobzoo_training.adapters.gym import register_games as _register_games
 from mobzoo_training.deals import Measure
 from mobzoo_training.exploitation import Exploit, exploit
 from mobzoo_training.league.settings import Settings
-from mobzoo_training.runs.summary import Summary
+from mobzoo_training.runs.spec import Summary
 from mobzoo_training.tournaments.ablation import Ablation, ablate
 from mobzoo_training.tournaments.benchmark import benchmark
 from mobzoo_training.tournaments.evaluation import FaultWarning, evaluate, tournament

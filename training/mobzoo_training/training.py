@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from mobzoo import MobZooError, Setup
 from mobzoo.core.errors import unknown
-from mobzoo_training.runs.request import Request, path_or_none
-from mobzoo_training.runs.spec import Config, RunSpec
-from mobzoo_training.runs.summary import Summary
+from mobzoo_training.runs.request import Request
+from mobzoo_training.runs.spec import Config, RunSpec, Summary
 
 # Imported when they are used, as they load torch.
 ALGORITHMS = {
@@ -45,30 +45,23 @@ def train(
     anything else that is given must be as it was. `progress` is called at the start and after
     each update.
     """
+    config = {} if config is None else config
+    start = None if start is None else os.fspath(start)
+    out, resume = (None if path is None else Path(path).expanduser() for path in (out, resume))
     request = Request(
-        game=game,
-        players=players,
-        options=options,
-        minutes=minutes,
-        steps=steps,
-        config={} if config is None else config,
-        seed=seed,
-        start=None if start is None else os.fspath(start),
-        out=path_or_none(out),
-        resume=path_or_none(resume),
-        device=device,
-        ray=ray,
-        workers=workers,
+        game, players, options, minutes, steps, config, seed, start, out, resume, ray, workers
     )
     if algo is None:
-        algo = "ppo" if request.resume is None else RunSpec.read(request.resume).algo
+        algo = "ppo" if resume is None else RunSpec.read(resume).algo
     if algo not in ALGORITHMS:
         raise unknown("algorithm", algo, ALGORITHMS)
     if workers is not None and ray is None:
         raise MobZooError("workers are for a cluster: give its address as ray")
+    if ray is not None and device != "cpu":
+        raise MobZooError(f"a cluster trains on its CPUs, not on {device}")
     if algo == "sb3" and (start is not None or ray is not None):
         raise MobZooError("sb3 trains from nothing and on one machine; leave out start and ray")
 
     from mobzoo_training.runs.life_cycle import carry_out  # loads torch
 
-    return carry_out(request, resolve_name(ALGORITHMS[algo]), progress or (lambda summary: None))
+    return carry_out(request, resolve_name(ALGORITHMS[algo]), device, progress or (lambda _: None))

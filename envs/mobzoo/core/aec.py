@@ -32,6 +32,14 @@ _STEP = int(Mode.STEP)
 _game_ids = itertools.count()  # not the deals: an agent could work out every secret from those
 
 
+def frame(view: View, render_mode: str | None) -> str | Array:
+    if render_mode in ("rgb_array", "rgb_array_list"):
+        from mobzoo.core.drawing.raster import raster
+
+        return np.array(raster(view.svg()))
+    return view.text()
+
+
 class MobZooEnv(AECEnv[str, Any, Any]):
     """Made by `mobzoo.env`."""
 
@@ -299,12 +307,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
             self._frames.append(self._frame())
 
     def _frame(self) -> str | Array:
-        view = self.view(self.possible_agents[self._state.seat])
-        if self.render_mode in ("rgb_array", "rgb_array_list"):
-            from mobzoo.core.drawing.raster import raster
-
-            return np.array(raster(view.svg()))
-        return view.text()
+        return frame(self.view(self.possible_agents[self._state.seat]), self.render_mode)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _id=next(_game_ids))  # a copy is another game from here on

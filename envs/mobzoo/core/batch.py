@@ -80,18 +80,20 @@ if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's t
 
 
 def _refuse_if_too_large(setup: Setup, games: int, events: bool) -> None:
-    if not hasattr(os, "sysconf"):
-        return
     game = setup.game
     # The caller still holds the last step while the next is made.
     step = 4 * game.observation_size + game.actions.size + 12 * setup.players + 18
     needed = games * (game.state.dtype.itemsize + game.actions.size + 8 * setup.players + 2 * step)
     needed += games * BYTES_A_GAME if events else 0
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    if needed > memory:
+    require_memory(needed, f"{games:,} games of {game.name}")
+
+
+def require_memory(needed: int, what: str, advice: str = "") -> None:
+    if hasattr(os, "sysconf") and needed > (
+        has := os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    ):
         raise MobZooError(
-            f"{games:,} games of {game.name} need {needed / 1e9:,.1f} GB, "
-            f"and this machine has {memory / 1e9:,.1f} GB"
+            f"{what} need {needed / 1e9:,.1f} GB, and this machine has {has / 1e9:,.1f} GB{advice}"
         )
 
 

@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 import mobzoo
 from mobzoo import Setup, View
-from mobzoo.core.aec import RENDER_MODES
+from mobzoo.core.aec import RENDER_MODES, frame
 from mobzoo.core.errors import checked_seed, unknown, whole_number
 from mobzoo.core.records import Array
 from mobzoo_agents.checkpoint import layout_hash
@@ -103,13 +103,9 @@ def register_games() -> None:
 
 
 def rendered(view: View, render_mode: str | None) -> Any:
-    if render_mode == "rgb_array":
-        from mobzoo.core.drawing.raster import raster
-
-        return np.array(raster(view.svg()))
     if render_mode == "human":
         print(view.text(), end="\n\n")
-    return view.text() if render_mode == "ansi" else None
+    return None if render_mode in (None, "human") else frame(view, render_mode)
 
 
 def spaces_of(setup: Setup) -> tuple[spaces.Box, "spaces.Discrete[np.int64]"]:

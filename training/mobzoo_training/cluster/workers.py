@@ -15,7 +15,7 @@ from mobzoo_training.cluster.bundle import Bundle, Unpacked
 from mobzoo_training.cluster.connection import connected, cpus, last_line
 
 if TYPE_CHECKING:
-    from mobzoo_training.cluster.team import RayTeam
+    from mobzoo_training.cluster.team import Team
 
 MOST_WORKERS = 4096
 # Workers wait for each other in `all_reduce`, through a test or a slow opponent's moves, and by
@@ -47,7 +47,7 @@ def train_with_workers(
     workers: int,
     threads: int,
     bundle: Bundle,
-    work: "Callable[[Unpacked, RayTeam], None]",
+    work: "Callable[[Unpacked, Team], None]",
     receive: Callable[[Any, bool], None],
 ) -> None:
     """Call `work` on each worker, and `receive` here with all that their team sends.
@@ -62,14 +62,13 @@ def train_with_workers(
     logging.getLogger("ray.train").setLevel(logging.ERROR)
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     relay: Any = ray.remote(Relay).options(num_cpus=0, scheduling_strategy=here).remote()
+    each = {"CPU": float(threads)}
     with tempfile.TemporaryDirectory(prefix="mobzoo-") as storage:
         trainer = TorchTrainer(
             _on_worker,
             train_loop_config={"work": ray.put((bundle, work)), "relay": relay},
             torch_config=TorchConfig(timeout_s=LONGEST_WAIT),
-            scaling_config=ScalingConfig(
-                num_workers=workers, resources_per_worker={"CPU": threads}
-            ),
+            scaling_config=ScalingConfig(num_workers=workers, resources_per_worker=each),
             # No checkpoint goes through Ray Train, which would want a disk that all can reach.
             run_config=RunConfig(name="mobzoo", storage_path=storage),
         )
@@ -99,15 +98,16 @@ class Relay:
 
 def _on_worker(config: dict[str, Any]) -> None:
     import ray
+    from torch.distributed import get_rank, get_world_size
 
-    from mobzoo_training.cluster.team import RayTeam
+    from mobzoo_training.cluster.team import Team
 
     def post(message: Any) -> bool:
         return ray.get(config["relay"].post.remote(pickle.dumps(message)))
 
     try:
         bundle, work = ray.get(config["work"])
-        work(Unpacked(bundle), RayTeam(post))
+        work(Unpacked(bundle), Team(get_rank(), get_world_size(), post))
     except MobZooError as error:
         post(MobZooError(str(error)))
         raise

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from mobzoo import MobZooError, Setup
+from mobzoo.core.batch import require_memory
 from mobzoo.core.chance import fork
 from mobzoo.core.files import write_whole
 from mobzoo.core.records import Array
@@ -22,11 +23,10 @@ from mobzoo_agents.pretrained import NAMES as PRETRAINED
 from mobzoo_agents.pretrained import weights_named
 from mobzoo_agents.trained import TrainedAgent, network_from, weights_of
 from mobzoo_training.cluster.team import Team
-from mobzoo_training.league.opponents import load_agents
+from mobzoo_training.league.aids import gains_of
 from mobzoo_training.league.rollout import NONE, Rollout
-from mobzoo_training.league.selfplay import SelfPlay
+from mobzoo_training.league.selfplay import SelfPlay, load_agents
 from mobzoo_training.league.settings import Settings, tuned_for
-from mobzoo_training.league.tryouts import gains_of
 from mobzoo_training.runs.spec import Config, RunSpec, settings_from
 from mobzoo_training.runs.trainer import Counters, Trainer
 from mobzoo_training.tournaments.schedule import Use
@@ -125,7 +125,7 @@ class LeagueTrainer(Trainer[Settings]):
     def __init__(self, spec: RunSpec, device: torch.device, team: Team) -> None:
         super().__init__(spec, device, team)
         self._setups = self.settings.tables(self.setup)
-        self._refuse_if_too_large(self._bytes_needed())
+        require_memory(self._bytes_needed(), "these settings", "; lower rollout, games or width")
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(fork(spec.seed, Use.TRAINING))
             network = Network(self.setup.game, self.settings.width, self.settings.context)
@@ -266,7 +266,7 @@ class LeagueTrainer(Trainer[Settings]):
             for part, tensor in self.optimiser.state.get(weight, {}).items():
                 arrays[f"adam/{part}/{name}"] = tensor.cpu().numpy()
         self._write(folder / TRAINER, arrays)
-        self.save_agent(folder / checkpoint.AGENT_FILE)
+        super().save(folder)
 
     def save_agent(self, path: Path) -> None:
         self._write(path, weights_of(self.network))

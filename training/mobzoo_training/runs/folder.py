@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -42,11 +42,9 @@ def new_folder(out: Path | None, game: str) -> Iterator[Path]:
 def _next_usual(game: str) -> Path:
     USUAL_FOLDER.mkdir(exist_ok=True)
     for number in count(1):
-        try:
+        with suppress(FileExistsError):
             (folder := USUAL_FOLDER / f"{game}-{number}").mkdir()
             break
-        except FileExistsError:
-            continue
     return folder
 
 

@@ -14,22 +14,16 @@ from mobzoo_training.runs.folder import CURVE, SUMMARY, new_folder, set_aside
 from mobzoo_training.runs.remote import on_cluster
 from mobzoo_training.runs.request import Request
 from mobzoo_training.runs.sitting import spend_budget
-from mobzoo_training.runs.spec import FORMAT, RunSpec
-from mobzoo_training.runs.summary import Summary
+from mobzoo_training.runs.spec import FORMAT, RunSpec, Summary
 from mobzoo_training.runs.trainer import Trainer
 
 
 def carry_out(
-    request: Request, kind: type[Trainer[Any]], progress: Callable[[Summary], None]
+    request: Request, kind: type[Trainer[Any]], device: str, progress: Callable[[Summary], None]
 ) -> Summary:
-    resume, stored = request.resume, None
-    if resume is None:
-        spec = request.new_spec(kind)
-    else:
-        spec = request.resumed_spec(kind, resume, stored := RunSpec.read(resume))
-    if request.ray is not None and request.device != "cpu":
-        raise MobZooError(f"a cluster trains on its CPUs, not on {request.device}")
-    trainer = kind(spec, _usable_device(request.device), Team())
+    stored = None if (resume := request.resume) is None else RunSpec.read(resume)
+    spec = request.new_spec(kind) if stored is None else request.resumed_spec(kind, stored)
+    trainer = kind(spec, _usable_device(device), Team())
     trainer.check()
 
     with ExitStack() as held:
@@ -83,7 +77,8 @@ def _keep_others_files(trainer: Trainer[Any], folder: Path) -> None:
             return False
         if name != trainer.best_file:
             return theirs == ours
-        return bool(theirs.curve) and theirs.curve == ours.curve[: len(theirs.curve)]
+        shared = min(len(theirs.curve), len(ours.curve))  # the run may have died just after a test
+        return shared > 0 and theirs.curve[:shared] == ours.curve[:shared]
 
     for name in (*trainer.files[1:], trainer.best_file):
         if not is_ours(name):

@@ -10,10 +10,10 @@ import torch
 
 from mobzoo.core.files import write_whole
 from mobzoo_training.cluster.bundle import Bundle, Unpacked
-from mobzoo_training.cluster.team import RayTeam
+from mobzoo_training.cluster.team import Team
 from mobzoo_training.cluster.workers import room_for, train_with_workers
+from mobzoo_training.runs.charts import append
 from mobzoo_training.runs.folder import LOGS
-from mobzoo_training.runs.log import append
 from mobzoo_training.runs.sitting import spend_budget
 from mobzoo_training.runs.spec import RunSpec
 from mobzoo_training.runs.trainer import Counters, Trainer
@@ -60,7 +60,7 @@ def on_cluster(
 
 
 def _work(
-    kind: type[Trainer[Any]], spec: RunSpec, saved: dict[str, bytes], here: Unpacked, team: RayTeam
+    kind: type[Trainer[Any]], spec: RunSpec, saved: dict[str, bytes], here: Unpacked, team: Team
 ) -> None:
     """On each worker, in a folder of its own."""
     (folder := here.folder / "run").mkdir()

@@ -1,11 +1,9 @@
 """Turning `train`'s arguments into a run's spec, or checking them against a resumed run's."""
 
 import math
-import os
-from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mobzoo
 from mobzoo import MobZooError, Setup
@@ -22,8 +20,7 @@ if TYPE_CHECKING:
 USUAL_MINUTES = 10
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
+class Request(NamedTuple):
     """The arguments of `train`."""
 
     game: str | Setup
@@ -36,7 +33,6 @@ class Request:
     start: str | None
     out: Path | None
     resume: Path | None
-    device: str
     ray: str | None
     workers: int | None
 
@@ -53,8 +49,10 @@ class Request:
             **(self._budget() or {"minutes": USUAL_MINUTES, "steps": None}),
         )
 
-    def resumed_spec(self, kind: "type[Trainer[Any]]", folder: Path, spec: RunSpec) -> RunSpec:
+    def resumed_spec(self, kind: "type[Trainer[Any]]", spec: RunSpec) -> RunSpec:
         """`spec` with the new budget, if all else that is asked for is as it was."""
+        folder = self.resume
+        assert folder is not None
         if self.out is not None and self.out.resolve() != folder.resolve():
             raise MobZooError("a resumed run stays in its own folder; leave out --out")
         if kind.algo != spec.algo:
@@ -114,7 +112,3 @@ def _meant(value: Any, agents: dict[str, str]) -> Any:
     if isinstance(value, list):
         return [_meant(item, agents) for item in value]
     return agents.get(value, value) if isinstance(value, str) else value
-
-
-def path_or_none(path: str | os.PathLike[str] | None) -> Path | None:
-    return None if path is None else Path(os.path.expanduser(path))

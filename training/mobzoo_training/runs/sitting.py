@@ -10,9 +10,8 @@ import torch
 from mobzoo import MobZooError
 from mobzoo.core.chance import fork
 from mobzoo_agents.trained import torch_threads
-from mobzoo_training.runs.curve import Point, draw_curve
+from mobzoo_training.runs.charts import Log, Point, draw_curve
 from mobzoo_training.runs.folder import CURVE
-from mobzoo_training.runs.log import Log
 from mobzoo_training.runs.stopwatch import Stopwatch
 from mobzoo_training.runs.trainer import Trainer
 from mobzoo_training.tournaments.evaluation import evaluate

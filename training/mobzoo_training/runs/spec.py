@@ -1,8 +1,9 @@
-"""What a run was asked to do, as its run.json keeps it."""
+"""What a run was asked to do, as its run.json keeps it, and how far it has come."""
 
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -101,12 +102,41 @@ class RunSpec(BaseModel, extra="allow", strict=True):
     def write(self, folder: Path) -> None:
         write_json(folder / SPEC, self.model_dump())
 
-    def spent(self, samples: int, seconds: float) -> float:
-        """The share of the budget that is gone."""
-        return min(1, samples / self.steps if self.steps else seconds / 60 / (self.minutes or 1))
-
 
 def heuristic_version(agent: str) -> int | None:
     """The N of a pinned `heuristic-vN`, whatever its options. None for another agent."""
     match = re.fullmatch(r"heuristic-v(\d{1,9})", agent.partition(":")[0])
     return int(match[1]) if match else None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """How far a run has come, over all its sittings."""
+
+    run: Path
+    """Its folder, which also names its agent."""
+    spent: float
+    """The share of its budget that is gone."""
+    samples: int
+    """Decisions learnt from. Opponents' decisions and forced ones don't count."""
+    updates: int
+    seconds: float
+    network_seconds: float
+    """The part of `seconds` in forward passes, losses, gradients and the optimiser."""
+
+    @property
+    def samples_per_second(self) -> float:
+        return self.samples / self.seconds if self.seconds else 0.0
+
+    @property
+    def microseconds_outside_network(self) -> float:
+        """For each sample: games, heuristic, sampling, storage, advantages, logs and saving."""
+        return 1e6 * (self.seconds - self.network_seconds) / max(self.samples, 1)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "run": str(self.run),
+            "samples_per_second": self.samples_per_second,
+            "microseconds_outside_network": self.microseconds_outside_network,
+        }

@@ -1,6 +1,5 @@
 """What an algorithm supplies to a run's life cycle. This loads torch."""
 
-import os
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Self
@@ -15,7 +14,7 @@ from mobzoo.core.options import first_fault
 from mobzoo_agents import Agent
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_training.cluster.team import Team
-from mobzoo_training.runs.curve import Count, Point
+from mobzoo_training.runs.charts import Count, Point
 from mobzoo_training.runs.spec import Config, RunSpec, S, heuristic_version, settings_from
 from mobzoo_training.runs.stopwatch import Stopwatch
 
@@ -58,23 +57,15 @@ class Trainer(ABC, Generic[S]):
 
     @property
     def spent(self) -> float:
-        return self.spec.spent(self.counters.samples, self.counters.seconds)
+        """The share of the budget that is gone."""
+        count, steps, minutes = self.counters, self.spec.steps, self.spec.minutes
+        return min(1, count.samples / steps if steps else count.seconds / 60 / (minutes or 1))
 
     @property
     def yardstick(self) -> str:
         name = self.spec.agents[self.settings.yardstick]
         missing = heuristic_version(name) is not None and heuristic_of(self.setup.game) is None
         return "random" if missing else name
-
-    @staticmethod
-    def _refuse_if_too_large(needed: int) -> None:
-        if hasattr(os, "sysconf"):
-            memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-            if needed > memory:
-                raise MobZooError(
-                    f"these settings need about {needed / 1e9:,.1f} GB, and this machine has "
-                    f"{memory / 1e9:,.1f} GB; lower rollout, games, minibatch or width"
-                )
 
     def check(self) -> None:
         """Refuse now, before a folder is made, what would fail later."""
@@ -96,9 +87,9 @@ class Trainer(ABC, Generic[S]):
     def agent(self, seed: int) -> Agent:
         """The network as it is now, to be tested."""
 
-    @abstractmethod
     def save(self, folder: Path) -> None:
         """All that `load` needs."""
+        self.save_agent(folder / self.files[-1])
 
     @abstractmethod
     def save_agent(self, path: Path) -> None:

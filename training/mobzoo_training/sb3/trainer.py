@@ -6,11 +6,12 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import safetensors.torch
 import torch
+from pydantic import Field, model_validator
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
@@ -18,17 +19,48 @@ from stable_baselines3.common.utils import ConstantSchedule
 from stable_baselines3.common.vec_env import VecEnv
 
 from mobzoo import MobZooError
+from mobzoo.core.batch import require_memory
 from mobzoo.core.files import parse_json, reading, write_whole
 from mobzoo_agents import checkpoint, sb3
+from mobzoo_agents.checkpoint import WIDEST
 from mobzoo_agents.registry import SB3_FILE
 from mobzoo_training.adapters.gym import spaces_of
 from mobzoo_training.adapters.vec_env import sb3_vec_env
+from mobzoo_training.runs.spec import RunSettings
 from mobzoo_training.runs.trainer import Counters, Trainer
-from mobzoo_training.sb3.settings import Sb3Settings
 from mobzoo_training.tournaments.schedule import Use
 
 # Members of model.zip that SB3 passes over.
 _SNAPSHOTS, _COUNTERS = "mobzoo/snapshots.safetensors", "mobzoo/counters.json"
+
+
+class Sb3Settings(RunSettings):
+    """A setting with a `final_` twin moves to it in a straight line as the budget is spent."""
+
+    width: int = Field(128, ge=1, le=WIDEST)
+    layers: int = Field(2, ge=1, le=16)
+
+    games: int = Field(512, ge=1, le=2**20)
+    rollout: int = Field(16384, ge=2, le=2**26)
+    minibatch: int = Field(1024, ge=2, le=2**20)
+    epochs: int = Field(2, ge=1, le=100)
+
+    learning_rate: float = Field(2e-3, ge=0, le=1)
+    final_learning_rate: float = Field(1e-4, ge=0, le=1)
+    entropy: float = Field(0.02, ge=0, le=10)
+    final_entropy: float = Field(0.0, ge=0, le=10)
+    clip: float = Field(0.2, ge=0, le=10)
+    discount: float = Field(1.0, ge=0, le=1)
+    gae_lambda: float = Field(0.9, ge=0, le=1)
+
+    snapshots: int = Field(8, ge=1, le=100)
+    snapshot_every: int = Field(5, ge=1, le=10**9)
+
+    @model_validator(mode="after")
+    def _rollout_divides(self) -> Self:
+        if self.rollout % self.games or self.rollout % self.minibatch:
+            raise ValueError("rollout must be a multiple of games and of minibatch")
+        return self
 
 
 def policy_arguments(settings: Sb3Settings) -> dict[str, Any]:
@@ -63,7 +95,8 @@ class Sb3Trainer(Trainer[Sb3Settings]):
         rollout = 8 * settings.rollout * (game.observation_size + game.actions.size)
         units = 2 * settings.width * settings.layers
         weights = 4 * units * (3 + settings.snapshots) * settings.width
-        self._refuse_if_too_large(rollout + 16 * units * settings.minibatch + weights)
+        needed = rollout + 16 * units * settings.minibatch + weights
+        require_memory(needed, "these settings", "; lower rollout, games or width")
         if weights > checkpoint.LARGEST:
             raise MobZooError("the checkpoints would be too large; lower width or snapshots")
 
@@ -138,22 +171,16 @@ class Sb3Trainer(Trainer[Sb3Settings]):
     @contextmanager
     def _own_generators(self) -> Iterator[None]:
         """SB3 draws from numpy's and torch's global generators. The caller gets them back."""
-        self._swap_generators()
+        callers = np.random.get_state(), torch.get_rng_state()
+        _set_generators(*self._generators)
         try:
             yield
         finally:
-            self._swap_generators()
-
-    def _swap_generators(self) -> None:
-        ours, self._generators = self._generators, (np.random.get_state(), torch.get_rng_state())
-        np.random.set_state(ours[0])
-        torch.set_rng_state(ours[1])
+            self._generators = np.random.get_state(), torch.get_rng_state()
+            _set_generators(*callers)
 
     def agent(self, seed: int) -> sb3.Sb3Agent:
         return sb3.Sb3Agent(self.setup, seed, self.model.policy, self.settings.play_temperature)
-
-    def save(self, folder: Path) -> None:
-        self.save_agent(folder / SB3_FILE)
 
     def save_agent(self, path: Path) -> None:
         file = io.BytesIO()
@@ -170,6 +197,11 @@ class Sb3Trainer(Trainer[Sb3Settings]):
 
     def counters_in(self, path: Path) -> Counters:
         return _counters_of(sb3.Model(path))
+
+
+def _set_generators(numpy_state: Any, torch_state: torch.Tensor) -> None:
+    np.random.set_state(numpy_state)
+    torch.set_rng_state(torch_state)
 
 
 def _counters_of(model: sb3.Model) -> Counters:

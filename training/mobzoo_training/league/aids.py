@@ -1,12 +1,20 @@
-"""Tryouts: a few of a decision's moves, each played on by the heuristic from the true state.
+"""Two optional aids, in which the heuristic judges the true state.
 
-The game's own result says little about one move among hundreds. These moves all meet the same
-secrets and the same luck, so the differences between them say much more.
+Shaping pays, on each step, the change in a seat's chance of winning. Over a game the changes add
+up to the win reward, less a constant, so the best policy is the same.
+
+Tryouts play on from a few of a decision's moves. The game's own result says little about one move
+among hundreds. These all meet the same secrets and luck, so their differences say much more.
 """
+
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
-from mobzoo import Setup
+from mobzoo import Batch, Game, Setup, Step
+from mobzoo.core.compiler import kernel
+from mobzoo.core.memory import record_at
 from mobzoo.core.records import Array
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_agents.search.plans import END, LONGEST_PLAN, RANDOM
@@ -16,6 +24,36 @@ from mobzoo_training.league.rollout import NONE
 
 _NEVER_RIPE = 2**62
 _TEMPERATURE = 2.0  # moves that the policy has all but given up still get a try
+
+
+@cache
+def _appraiser(game: Game, version: int | None) -> Callable[[Array, Array], None]:
+    State, appraise = game.state, outlook_of(game, version).appraise
+
+    def appraise_all(records: Array, out: Array) -> None:
+        for i in range(len(records)):
+            appraise(record_at(State, records, i), out[i])
+
+    return kernel(appraise_all, f"the outlook of {game.id}")
+
+
+class Shaping:
+    def __init__(self, batch: Batch, version: int | None = None) -> None:
+        """`version` is that of the heuristic whose outlook judges."""
+        self._batch, self._appraise = batch, _appraiser(batch.setup.game, version)
+        self._before = self._potentials()
+
+    def _potentials(self) -> Array:
+        """On the scale of the win reward. Like a central critic, it sees the true state."""
+        batch = self._batch
+        chances = np.zeros((batch.games, batch.players))
+        self._appraise(batch.positions().records, chances)
+        return (batch.players * chances - 1) / (batch.players - 1)
+
+    def reward(self, step: Step) -> Array:
+        """Call it after every step. The record of a game that is done holds the next game."""
+        before, self._before = self._before, self._potentials()
+        return (step.reward + self._before * ~step.done[:, None] - before).astype(np.float32)
 
 
 class Tryouts:
