@@ -12,11 +12,10 @@ import pytest
 
 import mobzoo
 import mobzoo_agents
-from mobzoo.core.registry import list_versions
 from mobzoo.testing import CHECKS, SUBPROCESS_CHECKS, check_observations
 from mobzoo_agents.heuristic import heuristic_of, heuristic_versions
 
-GAMES = list_versions()
+GAMES = mobzoo.list_versions()
 
 
 @cache

@@ -3,11 +3,10 @@
 import pytest
 
 import mobzoo
-from mobzoo.core.registry import list_versions
 from tools import game_tables, playthrough
 
 
-@pytest.mark.parametrize("name", list_versions())
+@pytest.mark.parametrize("name", mobzoo.list_versions())
 def test_the_playthrough_is_current_and_short(name):
     kept = (playthrough.FOLDER / f"{name}.txt").read_text(encoding="utf-8")
     hint = f"if the change is meant, run `python -m tools.playthrough {name}`"
@@ -15,7 +14,7 @@ def test_the_playthrough_is_current_and_short(name):
     assert len(kept.splitlines()) <= 500
 
 
-@pytest.mark.parametrize("name", list_versions())
+@pytest.mark.parametrize("name", mobzoo.list_versions())
 def test_the_reference_page_is_current(name):
     page = (game_tables.FOLDER / f"{name}.md").read_text(encoding="utf-8")
     hint = f"run `python -m tools.game_tables {name}`"

@@ -1,7 +1,7 @@
 """Scripts that write the project's generated files."""
 
+from mobzoo import list_versions
 from mobzoo.core.errors import unknown
-from mobzoo.core.registry import list_versions
 
 
 def versions_named(names: list[str]) -> list[str]:

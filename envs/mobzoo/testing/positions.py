@@ -53,11 +53,12 @@ def positions(setup: Setup, count: int = _MOST_POSITIONS) -> Array:
 def _find_positions(setup: Setup) -> Array:
     batch = Batch(setup, _GAMES, seed=0, auto_reset=False)
     kept = [batch.positions(~step.done).records for step, _ in checked_play(batch, batch.reset())]
-    records = np.random.default_rng(0).permutation(np.concatenate(kept))
-    phase, turn = phases(setup, records), np.empty(len(records), np.int64)
+    records = np.concatenate(kept)
+    order = np.random.default_rng(0).permutation(len(records))
+    phase, turn = phases(setup, records)[order], np.empty(len(records), np.int64)
     for each in np.unique(phase):
         turn[phase == each] = np.arange(np.count_nonzero(phase == each))
-    return records[np.argsort(turn, kind="stable")[:_MOST_POSITIONS]]
+    return records[order[np.argsort(turn, kind="stable")[:_MOST_POSITIONS]]]
 
 
 def phases(setup: Setup, records: Array) -> Array:
