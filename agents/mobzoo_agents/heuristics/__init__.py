@@ -4,6 +4,7 @@ BUILT_IN = {
     ("bootleggers-v0", 0): "mobzoo_agents.heuristics.bootleggers:HEURISTIC",
     ("explosiv-v0", 0): "mobzoo_agents.heuristics.explosiv:HEURISTIC",
     ("gangster-v0", 0): "mobzoo_agents.heuristics.gangster:HEURISTIC",
+    ("gangster-v0", 1): "mobzoo_agents.heuristics.gangster_v1:HEURISTIC",
     ("nostra_city-v0", 0): "mobzoo_agents.heuristics.nostra_city:HEURISTIC",
 }
 """By game, and by the N of `heuristic-vN`."""

@@ -2,6 +2,8 @@
 place when nothing here is worth a turn. Values are points, summed over the paydays to come.
 """
 
+from collections.abc import Callable
+
 from mobzoo.core.chance import fork, uniform
 from mobzoo.core.compiler import Code, rule
 from mobzoo.core.layout import squash
@@ -82,23 +84,30 @@ class Plan(Code):
 PLAN_SIZE = int(Plan.STAKES) + COLOURS
 
 
-@rule
-def choose(state: State, mask: Array, style: int, key: int) -> int:
-    plan = scratch_floats(PLAN_SIZE)
-    size_up(state, plan)
-    if state.phase == Phase.SPACE:
-        return choose_space(state, plan)
-    if state.phase == Phase.BUMP:
-        return choose_bump(state, mask, plan)
-    if state.phase == Phase.HARBOUR:
-        return choose_in_harbour(state, mask)
-    best, chosen = _HOPELESS, nth_legal(mask, 0)
-    choosing = state.phase == Phase.COLOUR
-    for steps in range(0, state.colours if choosing else 1, state.players):
-        value, action = best_turn(state, colour_after(state, state.colour, steps), plan, key)
-        if value > best:
-            best, chosen = value, layout.PLAY_AS + steps if choosing else action
-    return chosen
+def choosing_by(
+    turn: Callable[[State, int, Array, int], tuple[float, int]],
+) -> Callable[[State, Array, int, int], int]:
+    """A whole heuristic, from a rule such as `best_turn` that says whether to drive, and where."""
+
+    @rule
+    def choose(state: State, mask: Array, style: int, key: int) -> int:
+        plan = scratch_floats(PLAN_SIZE)
+        size_up(state, plan)
+        if state.phase == Phase.SPACE:
+            return choose_space(state, plan)
+        if state.phase == Phase.BUMP:
+            return choose_bump(state, mask, plan)
+        if state.phase == Phase.HARBOUR:
+            return choose_in_harbour(state, mask)
+        best, chosen = _HOPELESS, nth_legal(mask, 0)
+        choosing = state.phase == Phase.COLOUR
+        for steps in range(0, state.colours if choosing else 1, state.players):
+            value, action = turn(state, colour_after(state, state.colour, steps), plan, key)
+            if value > best:
+                best, chosen = value, layout.PLAY_AS + steps if choosing else action
+        return chosen
+
+    return choose
 
 
 @rule
@@ -170,8 +179,8 @@ def chance_to_pass(theirs: int, ours: int) -> float:
 
 
 @rule
-def gangster_price(car: Car, plan: Array) -> float:
-    return GANGSTER_PRICE * squash(plan[Plan.DRIVES_LEFT], max(car.aboard, 1))
+def gangster_price(aboard: int, plan: Array) -> float:
+    return GANGSTER_PRICE * squash(plan[Plan.DRIVES_LEFT], max(aboard, 1))
 
 
 @rule
@@ -196,7 +205,7 @@ def best_delivery(
 ) -> tuple[float, int]:
     """The best way to unload in a district, or to pick up one of our own, with its value."""
     car, district = state.cars[colour], state.districts[place]
-    gang, price = district.gangs[colour], gangster_price(car, plan)
+    gang, price = district.gangs[colour], gangster_price(car.aboard, plan)
     best, chosen = _HOPELESS, 0
     if gang:
         best = prospect(state, district, plan, colour, gang & (gang - 1)) - before + price
@@ -245,20 +254,31 @@ def survey(state: State, colour: int, plan: Array, values: Array, actions: Array
 
 
 @rule
-def best_turn(state: State, colour: int, plan: Array, key: int) -> tuple[float, int]:
-    car, values, actions = state.cars[colour], scratch_floats(PLACES), scratch_ints(PLACES)
-    survey(state, colour, plan, values, actions)
+def best_drive(state: State, car: Car, lures: Array, key: int) -> tuple[float, int]:
     best, chosen, options = _HOPELESS, 0, drives(state, car)
     while options:
         drive = lowest_bit(options)
         options &= options - 1
-        place = drive // CARDS
-        value = NEXT_STOP * (values[place] if place == HARBOUR else max(values[place], 0))
-        value += _DITHER * uniform(fork(key, drive))
+        value = lures[drive // CARDS] + _DITHER * uniform(fork(key, drive))
         if value > best:
             best, chosen = value, layout.DRIVE + drive
-    can_stay = car.place != HARBOUR and not must_drive(state, state.seat)
-    if can_stay and values[car.place] - plan[Plan.TURN] > best:
+    return best, chosen
+
+
+@rule
+def can_stay(state: State, car: Car) -> bool:
+    return car.place != HARBOUR and not must_drive(state, state.seat)
+
+
+@rule
+def best_turn(state: State, colour: int, plan: Array, key: int) -> tuple[float, int]:
+    car, values, actions = state.cars[colour], scratch_floats(PLACES), scratch_ints(PLACES)
+    survey(state, colour, plan, values, actions)
+    lures = scratch_floats(PLACES)
+    for place in range(PLACES):
+        lures[place] = NEXT_STOP * (values[place] if place == HARBOUR else max(values[place], 0))
+    best, chosen = best_drive(state, car, lures, key)
+    if can_stay(state, car) and values[car.place] - plan[Plan.TURN] > best:
         return values[car.place] - plan[Plan.TURN], actions[car.place]
     return best, chosen
 
@@ -336,5 +356,7 @@ def choose_bump(state: State, mask: Array, plan: Array) -> int:
 
 
 HEURISTIC = Heuristic(
-    "gangster-v0", choose, outlook="mobzoo_agents.heuristics.outlooks.gangster:OUTLOOK"
+    "gangster-v0",
+    choosing_by(best_turn),
+    outlook="mobzoo_agents.heuristics.outlooks.gangster:OUTLOOK",
 )

@@ -5,13 +5,14 @@ import pytest
 
 import mobzoo
 import mobzoo_agents
+from benchmarks.gangster_stalls import stalled_games
 from tests.games.gangster.option_sets import SECOND_MAP
 from tests.games.gangster.table import Table
 
 
-def its_move(table):
+def its_move(table, agent="heuristic-v1"):
     view = table.env.view()
-    return view.action_name(mobzoo_agents.load("heuristic", table.env.setup, seed=0).act(view))
+    return view.action_name(mobzoo_agents.load(agent, table.env.setup, seed=0).act(view))
 
 
 def test_it_unloads_to_take_first_place_on_a_rich_tile():
@@ -38,6 +39,19 @@ def test_it_dumps_a_rival_but_not_its_own_other_colour():
     table = Table(2).car("blue", "The Loop", "trunk", trunk="yg")
     assert its_move(table.move("play as blue", "drive 1 to Gold Coast")) == "dump yellow"
     assert its_move(table.move("dump yellow")).startswith("take")
+
+
+def test_it_keeps_away_from_a_district_where_a_rival_would_act_first():
+    table = Table().district("Greek Town", "bbbb").district("Cicero", "", "8 2", doubled=True)
+    table.car("yellow", "Cicero")
+    assert its_move(table, "heuristic-v0") == "drive 2 to Cicero"
+    assert "Cicero" not in its_move(table)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+def test_a_table_of_it_seldom_has_to_be_made_to_drive(players):
+    assert stalled_games("heuristic-v0", players, 20) >= 4
+    assert stalled_games("heuristic-v1", players, 100) <= 2
 
 
 @pytest.mark.parametrize("components", [None, SECOND_MAP], ids=["default map", "second map"])
