@@ -52,7 +52,8 @@ def unobserved_shares(game: Game) -> dict[str, float]:
     """For each field that changes in the open, the share of changes that no seat observes."""
     # Each changed value is one that play gives the field. But the rest of the record may not fit
     # it, so nothing runs on a changed record but an `observe` that checks its bounds.
-    observe, shown = Kernels(game).observe, defaultdict(list)
+    observe = Kernels(game).observe
+    shown: dict[str, list[bool]] = defaultdict(list)
     for players in game.players:
         setup = Setup.create(game, players)
         trial = _Trial(setup)
@@ -101,7 +102,7 @@ class _Trial:
         def cells(records: Array) -> Array:
             return np.ascontiguousarray(records[:, spans]).view(element)[..., 0]
 
-        values, public = cells(self.records), self._kept[:, spans].all(axis=2)
+        values, public = cells(self.records), np.asarray(self._kept[:, spans].all(axis=2))
         deals, template = cells(self._deals), cells(self._template)
         # A cell that is still as dealt may be an empty slot, whose contents mean nothing.
         in_use = values != np.where((deals == deals[0]).all(axis=0), deals[0], template)
