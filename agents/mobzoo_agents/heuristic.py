@@ -30,6 +30,9 @@ class Heuristic:
     """How `search` judges an unfinished game, or its "module:attribute". By default, by score."""
     version: int = 0
     """The N of `heuristic-vN` that plays by it."""
+    expected_style: Callable[[Any, int, int], int] | None = None
+    """The rule (sampled state, searching seat, key) -> the style in which a rival, the seat to act,
+    makes this move of a playout. Without it, `search` takes all to play in the first style."""
 
     @cached_property
     def kernel(self) -> Callable[[Array, Array, int, Array, Array], None]:

@@ -9,7 +9,7 @@ from mobzoo import MobZooError, text
 from mobzoo.core.negotiation import offers
 from tests.text.tables import at_a_sit_down, rival, send
 
-TALKING = ["bootleggers", "nostra_city"]
+TALKING = ["bootleggers", "bootleggers-v1", "nostra_city"]
 
 
 def turns_with_offers(game, players, seed):
@@ -171,3 +171,17 @@ def test_a_muted_seat_is_no_partner():
     assert "player_2" not in [entry["to"] for entry in offers.menu(env.view())]
     with pytest.raises(MobZooError, match="not 'player_2'"):
         offers.spell(env.view(), {"to": "player_2", "give": {"money": 1}})
+
+
+def test_a_term_with_two_details_is_one_string_and_ship_alone_means_four_crates():
+    env = at_a_sit_down("bootleggers-v1")
+    third = f"player_{(env.view().seat + 2) % 4}"
+    assert '"repayment": "X in round N" (X: 1 to 20; N: 2 to 12)' in text.prompt(env.view())
+    with pytest.raises(MobZooError, match=r'"repayment" can be .* N: 2 to 12'):
+        offers.spell(env.view(), {"to": third, "give": {"repayment": "5 in round 1"}})
+    send(env, {"to": third, "give": {"ship": "mother's"}, "ask": {"repayment": "5 in round 3"}})
+    offer = offers.on_table(env.view())
+    assert (offer["ask"], offer["give"]) == (
+        {"ship": "4 to Mother's"},
+        {"repayment": "5 in round 3"},
+    )

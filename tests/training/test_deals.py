@@ -2,6 +2,7 @@ import csv
 import io
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,7 +18,7 @@ from mobzoo_training.deals.reading import measured
 TABLES, PLAYERS = 3, 4
 NAMES = ['a, "the first"', "b\nb", "ç", "d"]
 ANSWERS = {"counter": "countered", "accept": "accepted", "refuse": "refused"}
-BOTH_GAMES = pytest.mark.parametrize("game", ["bootleggers", "nostra_city"])
+BOTH_GAMES = pytest.mark.parametrize("game", ["bootleggers", "bootleggers-v1", "nostra_city"])
 
 
 @cache
@@ -35,7 +36,9 @@ def play(game, **options):
 
 
 def log_of(batch, played):
-    text = (deals.CSV_HEADER + deals.csv_rows(deals.read(batch), played, NAMES)).decode()
+    text = (
+        deals.csv_header(batch.setup) + deals.csv_rows(deals.read(batch), played, NAMES)
+    ).decode()
     return list(csv.DictReader(io.StringIO(text, newline="")))
 
 
@@ -166,6 +169,40 @@ def test_net_value_counts_goods_and_only_the_debts_that_were_paid():
     assert values["$3G"] == values["a promise to pay $3G after the sales"] == 3
     assert (values["2 crates"], values["a promise of no thug card against them"]) == (2, 0)
     assert (values["a large truck for good"], values["a large truck for the round"]) == (3, 2)
+
+
+def test_on_v1_net_value_counts_what_was_paid_once_debts_were_set_off():
+    batch, played = play("bootleggers-v1", counters=3)
+    net = np.zeros((batch.games, PLAYERS), int)
+    for row in log_of(batch, played):
+        if row["answer"] == "accepted" and row["type"] == "good":
+            net[int(row["game"]) - 10 * PLAYERS, int(row["receiver"])] += int(row["value"])
+            net[int(row["game"]) - 10 * PLAYERS, int(row["giver"])] -= int(row["value"])
+    for game in range(batch.games):
+        for paid, then in pairwise(batch.events(game)):
+            if (paid.kind, then.kind) == ("pay", "verdict"):
+                net[game, seat(paid.values["to"])] += paid.values["paid"]
+                net[game, paid.seat] -= paid.values["paid"]
+    assert np.array_equal(counted(batch)["net_value"][..., 0], net)
+
+
+def test_on_v1_the_log_and_the_measures_hold_the_stakes_of_the_ledger():
+    batch, played = play("bootleggers-v1", counters=3)
+    ledgers = [batch.view(game).to_dict()["talk"]["ledger"] for game in range(batch.games)]
+    for verdict in ("kept", "broken"):
+        stakes = [[sum(word[f"{verdict}_stakes"]) for word in ledger] for ledger in ledgers]
+        assert np.array_equal(counted(batch)[f"stakes_{verdict}"][..., 0], stakes)
+    told = Counter(
+        (verdict.values["term"], str(stake.values["stake"]))
+        for game in range(batch.games)
+        for verdict, stake in pairwise(batch.events(game))
+        if stake.kind == "stake" and verdict.values["kind"] != "payment"
+    )
+    log = log_of(batch, played)
+    staked = [row for row in log if row["stake"] not in ("", "0") and row["kind"] != "payment"]
+    assert Counter((row["term"], row["stake"]) for row in staked) == told
+    assert len(told) > 20
+    assert all(bool(row["stake"]) == bool(row["verdict"]) for row in log)
 
 
 def test_cheats_and_snitches_are_those_that_the_table_saw():

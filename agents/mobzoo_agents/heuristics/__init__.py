@@ -2,6 +2,7 @@
 
 BUILT_IN = {
     ("bootleggers-v0", 0): "mobzoo_agents.heuristics.bootleggers:HEURISTIC",
+    ("bootleggers-v1", 1): "mobzoo_agents.heuristics.bootleggers:HEURISTIC_V1",
     ("explosiv-v0", 0): "mobzoo_agents.heuristics.explosiv:HEURISTIC",
     ("gangster-v0", 0): "mobzoo_agents.heuristics.gangster:HEURISTIC",
     ("gangster-v0", 1): "mobzoo_agents.heuristics.gangster_v1:HEURISTIC",

@@ -7,3 +7,4 @@ def register_all() -> None:
     for name in ("bootleggers", "explosiv", "gangster", "nostra_city"):
         register_lazily(f"{name}-v0", f"mobzoo.games.{name}:GAME")
         pin_bare_name(f"{name}-v0")  # programs and checkpoints rely on it
+    register_lazily("bootleggers-v1", "mobzoo.games.bootleggers:GAME_V1")

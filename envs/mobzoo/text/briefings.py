@@ -45,5 +45,11 @@ def _filled(template: Path, setup: Setup, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=StrictUndefined,
-    ).render(players=setup.players, options=setup.options, components=setup.components, **values)
+    ).render(
+        game=setup.game,
+        players=setup.players,
+        options=setup.options,
+        components=setup.components,
+        **values,
+    )
     return text.strip()

@@ -5,7 +5,6 @@ import numpy as np
 import mobzoo
 from mobzoo.core.events import EventLog, decode
 from mobzoo.games.bootleggers import (
-    GAME,
     influence,
     mobs,
     production,
@@ -21,15 +20,19 @@ from mobzoo.games.bootleggers.stock import take_stock
 ALICE, BOB, CHARLIE, DAVID = range(4)
 O_MALLEYS, LILS, MOTHERS, BARLEYCORNS, MCCOY, VOLSTEAD = range(6)
 SMALL, MEDIUM, LARGE = range(3)
-IDLE = ("pass", "refuse", "load", "take", "bid", "send the truck to O'Malley's", "let the truck")
+IDLE = ("pass", "refuse", "load", "take", "bid", "send the truck to", "let the truck")
 
 
 class Table:
     """Muscle cards are face up, highest first from seat 0, unless `muscle=None`."""
 
-    def __init__(self, monkeypatch, players=4, muscle=(60, 50, 40, 30, 20, 10), seed=1, **options):
-        self.setup = mobzoo.setup("bootleggers", players, **{"negotiation": "off", **options})
-        self.state = GAME.state(self.setup.template[0].copy())
+    def __init__(
+        self, monkeypatch, players=4, muscle=(60, 50, 40, 30, 20, 10), seed=1, version=0, **options
+    ):
+        options = {"negotiation": "off", **options}
+        self.setup = mobzoo.setup(f"bootleggers-v{version}", players, **options)
+        self.game = self.setup.game
+        self.state = self.game.state(self.setup.template[0].copy())
         self.state.seed = seed
         self.mobs, self.bars = self.state.mobs, self.state.speakeasies
         self.log = EventLog()
@@ -37,7 +40,7 @@ class Table:
         self.dice = []
         for module in (production, sales, thugs):
             monkeypatch.setattr(module, "die", lambda *_: self.dice.pop(0) if self.dice else 1)
-        GAME.reset(self.state)
+        self.game.reset(self.state)
         if muscle:
             for seat in range(players):
                 self.mobs[seat].muscle, self.mobs[seat].markers = muscle[seat], 0
@@ -94,17 +97,19 @@ class Table:
 
     def moves(self):
         take_stock(self.state)
-        mask = np.zeros(GAME.actions.size, np.int8)
-        GAME.legal(self.state, mask)
+        mask = np.zeros(self.game.actions.size, np.int8)
+        self.game.legal(self.state, mask)
         parts = self.setup.components
-        return {GAME.action_name(self.state, a, parts): a for a in np.flatnonzero(mask).tolist()}
+        return {
+            self.game.action_name(self.state, a, parts): a for a in np.flatnonzero(mask).tolist()
+        }
 
     def do(self, *names):
         for name in names:
             moves = self.moves()
             assert name in moves, f"player_{self.state.seat} can only: {list(moves)}"
             self.state.log = self.log.address()
-            GAME.apply(self.state, moves[name])
+            self.game.apply(self.state, moves[name])
         return self
 
     def idle(self):
@@ -129,9 +134,9 @@ class Table:
     def placed(self, place):
         return list(self.bars[place].markers[: self.state.players])
 
-    def events(self, kind):
-        events = decode(self.log.rows(), GAME.events, self.setup.components)
-        return [event for event in events if event.kind == kind]
+    def events(self, *kinds):
+        events = decode(self.log.rows(), self.game.events, self.setup.components)
+        return [event for event in events if event.kind in kinds]
 
     @property
     def verdicts(self):

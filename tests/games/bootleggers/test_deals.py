@@ -1,4 +1,4 @@
-"""Sit-downs, goods, and each kind of promise, kept, broken and void."""
+"""Sit-downs, goods, and each kind of promise, kept, broken and void, as v0 has them."""
 
 import pytest
 
@@ -17,6 +17,11 @@ from tests.games.bootleggers.table import (
     MOTHERS,
     SMALL,
 )
+
+
+@pytest.fixture
+def version():
+    return 0
 
 
 @pytest.fixture

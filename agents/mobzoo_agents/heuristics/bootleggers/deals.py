@@ -1,42 +1,43 @@
-"""Bargaining: what an offer is worth, which to make, and how to answer one."""
+"""What an offer is worth. It is an array of both sides: by kind, 0 or the choice plus 1."""
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.memory import lowest_bit, scratch_ints
-from mobzoo.core.negotiation.draft import term
-from mobzoo.core.negotiation.ledger import trust
-from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage
+from mobzoo.core.memory import lowest_bit
+from mobzoo.core.negotiation.ledger import slot_of, trust
+from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE
 from mobzoo.core.records import Array
-from mobzoo.core.state import seat_after
 from mobzoo.games.bootleggers.cards import THREATS
-from mobzoo.games.bootleggers.deals import spare_crates_for, spell, suggest
-from mobzoo.games.bootleggers.layout import AMOUNT, LARGEST_AMOUNT, PASS, TERMS, Common, Deal
+from mobzoo.games.bootleggers.deals import spare_crates_for
+from mobzoo.games.bootleggers.harm import worst_harm
+from mobzoo.games.bootleggers.layout import (
+    LARGEST_AMOUNT,
+    Deal,
+    Pledge,
+)
 from mobzoo.games.bootleggers.state import Dock, Phase, State
+from mobzoo.games.bootleggers.targets import playable
+from mobzoo.games.bootleggers.verdicts import RESTRAINTS
 from mobzoo_agents.heuristics.bootleggers.business import (
     Style,
     markers_worth,
     rivalry,
     truck_worth,
 )
+from mobzoo_agents.heuristics.bootleggers.credit import sum_of, will_keep, worth_of_credit
 from mobzoo_agents.heuristics.bootleggers.market import (
     a_crate_at,
     best_trip,
     chance_to_sell,
     haul_worth,
     takings,
+    welcome,
 )
 from mobzoo_agents.heuristics.bootleggers.thugs import held_worth
 
-OPEN, SHORTCUT, ACCEPT, HAGGLE = TERMS.open, TERMS.shortcut, TERMS.accept, TERMS.haggle
-KINDS, SHORTCUTS = len(Deal), len(Common)
-BOTH_SIDES = 2 * KINDS
-# Each shortcut's term, as an index into an offer: the author's side, then the partner's.
-SHORTCUT_TERMS = tuple(
-    KINDS + int(deal.asks or 0) if deal.gives is None else int(deal.gives)
-    for deal in TERMS.shortcuts
-)
 HOSTILE = sum(THREATS[:5])
+_LATE_CARDS = THREATS[1] | THREATS[3]  # against cargo and trade, which wait for the trucks
 ENOUGH = 0.05  # the least gain worth a deal
-SHORT_OF_CASH = 3
+SPITE = 0.7  # the share of a partner's gain that counts as a rival's
+TOO_DEAR = 100.0
 CREDIBLE = 0.3  # the chance that a threatening card would hit this seat, this round
 
 
@@ -122,19 +123,109 @@ def promises_cost(state: State, seat: int, to: int, gives: Array) -> float:
 
 
 @rule
+def pledges_cost(state: State, seat: int, gives: Array) -> float:
+    """What v1's terms add to `promises_cost`. One that it may be unable to keep is ruled out."""
+    mob, cost = state.mobs[seat], float(sum_of(gives[Pledge.REPAYMENT]))
+    cost += 0.1 * gives[Deal.PEACE]  # it also binds any card yet to come
+    if gives[Deal.SHIP]:
+        load = (gives[Deal.SHIP] - 1) // DETAILS + 1
+        cost += TOO_DEAR * (load > min(mob.crates, mob.room) or gives[Deal.CRATES] != 0)
+    if gives[Pledge.TRUCE]:
+        cost += (0.5 + 0.1 * menace(state, seat)) * (gives[Pledge.TRUCE] - state.round + 1)
+    if gives[Pledge.THREAT]:
+        cost += 0.1 * held_worth(state, gives[Pledge.THREAT] - 1)
+    if gives[Pledge.STRIKE]:
+        cost += strike_cost(state, seat, gives[Pledge.STRIKE] - 1) + TOO_DEAR * gives[Deal.THUG]
+    return cost
+
+
+@rule
+def strike_cost(state: State, seat: int, victim: int) -> float:
+    """The cheapest of its cards that would harm the victim, less what that harm is worth to it."""
+    cards, cost = playable(state, seat, state.mobs[seat].thugs & HOSTILE), TOO_DEAR
+    while cards and state.talk.words[seat].pending[victim] == 0:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        harm = worst_harm(state, seat, card, victim)
+        if harm:
+            cost = min(
+                cost, max(held_worth(state, card) - rivalry(state, seat, victim) * harm, 0.0)
+            )
+    return cost
+
+
+@rule
+def danger_from(state: State, seat: int, giver: int, cards: int) -> float:
+    """The worth of the best of these cards that could harm `seat` and has yet to have its time."""
+    cards, worst = cards & (HOSTILE if state.phase < Phase.INFLUENCE else _LATE_CARDS), 0.0
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        if held_worth(state, card) > worst and worst_harm(state, giver, card, seat):
+            worst = held_worth(state, card)
+    return worst
+
+
+@rule
+def peace_worth(state: State, seat: int, giver: int, gets: Array) -> float:
+    """Peace, a truce and a card held back all buy the same thing, so only the best counts."""
+    word, cards = state.talk.words[giver], 0
+    if gets[Pledge.THREAT]:
+        cards = 1 << gets[Pledge.THREAT] - 1
+    if gets[Deal.PEACE] or gets[Pledge.TRUCE]:
+        cards = state.mobs[giver].thugs
+    if cards == 0 or word.pending[seat] & RESTRAINTS or gets[Deal.THUG]:
+        return 0.0
+    danger = danger_from(state, seat, giver, cards) * (1.5 if gets[Pledge.TRUCE] else 1.0)
+    # Whoever has sold peace before would rather have the rent, or doesn't mean to keep it.
+    sold = 0
+    for kind in (Deal.PEACE, Pledge.TRUCE, Pledge.THREAT):
+        sold += word.kept_kinds[slot_of(kind)] + 4 * word.broken_kinds[slot_of(kind)]
+    return CREDIBLE / (1 + sold) * danger * will_keep(state, seat, giver, CREDIBLE * danger)
+
+
+@rule
+def hopes(state: State, seat: int, giver: int, gets: Array) -> float:
+    """What v1's promises are worth, each by the chance that its giver will want to keep it."""
+    promised_sum = gets[Deal.PAYMENT] + sum_of(gets[Pledge.REPAYMENT])
+    due = (gets[Pledge.REPAYMENT] - 1) // DETAILS + 1 if gets[Pledge.REPAYMENT] else state.round
+    worth = peace_worth(state, seat, giver, gets)
+    if promised_sum:
+        expected = worth_of_credit(state, seat, giver, promised_sum, due)
+        # What goes unpaid stays with a rival, whose own reckoning has it as a cost.
+        worth += expected - SPITE * rivalry(state, seat, giver) * (promised_sum - expected)
+    place = gets[Deal.PUBLIC_DOCK] - 1
+    if place != NO_CHOICE and state.speakeasies[place].boss == giver:
+        at_stake = dock_gain(state, seat, place)
+        a_dollar = welcome(state, giver, seat, place) / max(a_crate_at(state, seat, place), 1.0)
+        worth += at_stake * will_keep(state, seat, giver, -a_dollar * at_stake)
+    victim = gets[Pledge.STRIKE] - 1
+    if victim != NO_CHOICE and not gets[Deal.THUG]:
+        # Any small harm keeps the promise, and the card might have gone there anyway.
+        harm = CREDIBLE * menace(state, giver) * rivalry(state, seat, victim)
+        worth += harm * will_keep(state, seat, giver, strike_cost(state, giver, victim))
+    return worth
+
+
+@rule
 def gain(state: State, seat: int, other: int, style: int, gives: Array, gets: Array) -> float:
     """What a deal with `other` brings `seat`. A rat counts on breaking some of its promises."""
     cost = promises_cost(state, seat, other, gives)
+    if state.wide_talk:
+        cost += pledges_cost(state, seat, gives)
     if style == Style.RAT and cost > 0:
         cost = min(cost, 0.5 + 0.3 * cost)
-    hoped = trust(state, seat, other) * promises_worth(state, seat, other, gets)
+    if state.wide_talk:
+        hoped = hopes(state, seat, other, gets)
+    else:
+        hoped = trust(state, seat, other) * promises_worth(state, seat, other, gets)
     return goods_worth(state, seat, gives, gets) + hoped - cost
 
 
 @rule
 def gains(state: State, seat: int, other: int, style: int, offer: Array) -> tuple[float, float]:
     """To each party, of an offer with `seat`'s side first."""
-    own, theirs = offer[:KINDS], offer[KINDS:]
+    own, theirs = offer[: len(offer) // 2], offer[len(offer) // 2 :]
     return (
         gain(state, seat, other, style, own, theirs),
         gain(state, other, seat, Style.HONEST, theirs, own),
@@ -143,7 +234,7 @@ def gains(state: State, seat: int, other: int, style: int, offer: Array) -> tupl
 
 @rule
 def appeal(state: State, seat: int, other: int, own: float, theirs: float) -> float:
-    return own - 0.7 * rivalry(state, seat, other) * theirs
+    return own - SPITE * rivalry(state, seat, other) * theirs
 
 
 @rule
@@ -171,94 +262,10 @@ def on_credit(state: State, seat: int, other: int, style: int, offer: Array) -> 
     crates = spare_crates_for(state, other, seat) + 1
     if state.phase != Phase.TALK_AFTER_PRODUCTION or crates == 0:
         return 0.0
-    offer[KINDS + Deal.CRATES] = crates
+    offer[len(offer) // 2 + Deal.CRATES] = crates
     for price in range(1, min(2 * crates, LARGEST_AMOUNT) + 1):
         offer[Deal.PAYMENT] = price
         own, theirs = gains(state, seat, other, style, offer)
         if appeal(state, other, seat, theirs, own) > ENOUGH:
             return max(0.0, appeal(state, seat, other, own, theirs))
     return 0.0
-
-
-@rule
-def take_the_floor(state: State, mask: Array, style: int) -> int:
-    seat, best, most = state.seat, PASS, 0.0
-    for steps in range(1, state.players):
-        other = seat_after(state, seat, steps)
-        if not mask[OPEN + steps] or state.talk.approached[seat] >> other & 1:
-            continue
-        for shortcut in range(SHORTCUTS):
-            action = SHORTCUT + steps * SHORTCUTS + shortcut
-            if mask[action] and (shortcut != Common.PROTECTION or is_time_to_threaten(state)):
-                offer = scratch_ints(BOTH_SIDES)
-                offer[SHORTCUT_TERMS[shortcut]] = suggest(state, shortcut, seat, other) + 1
-                pays = SHORTCUT_TERMS[shortcut] >= KINDS
-                won = best_price(state, seat, other, style, offer, pays)[1]
-                if won > most:
-                    best, most = action, won
-        if style == Style.RAT or state.mobs[seat].money < SHORT_OF_CASH:
-            won = on_credit(state, seat, other, style, scratch_ints(BOTH_SIDES))
-            if won > most:
-                best, most = OPEN + steps, won
-    return best
-
-
-@rule
-def is_time_to_threaten(state: State) -> bool:
-    """Just before the window in which most cards strike."""
-    return state.phase == Phase.TALK_AFTER_DISPATCH
-
-
-@rule
-def read_offer(state: State, own_side: int, offer: Array) -> None:
-    for kind in range(KINDS):
-        offer[kind] = term(state.talk, own_side, kind) + 1
-        offer[KINDS + kind] = term(state.talk, 1 - own_side, kind) + 1
-
-
-@rule
-def name_price(state: State, mask: Array, style: int) -> int:
-    talk, offer = state.talk, scratch_ints(BOTH_SIDES)
-    read_offer(state, Side.GIVE, offer)
-    offer[Deal.MONEY] = offer[KINDS + Deal.MONEY] = 0
-    pays = talk.side == Side.GIVE
-    price = best_price(state, state.seat, talk.partner, style, offer, pays)[0]
-    if price and mask[AMOUNT + price - 1]:
-        return AMOUNT + price - 1
-    action = AMOUNT if pays else AMOUNT + LARGEST_AMOUNT - 1  # the safest that is allowed
-    while not mask[action]:
-        action += 1 if pays else -1
-    return action
-
-
-@rule
-def answer_offer(state: State, mask: Array, style: int) -> int:
-    seat, other, offer = state.seat, state.talk.author, scratch_ints(BOTH_SIDES)
-    read_offer(state, Side.ASK, offer)
-    own, theirs = gains(state, seat, other, style, offer)
-    # No deal is worth a loss of one's own, whatever it costs the other.
-    if own > 0 and appeal(state, seat, other, own, theirs) > 0:
-        return ACCEPT
-    if mask[HAGGLE]:
-        pays, asked = offer[Deal.MONEY] != 0, offer[Deal.MONEY] + offer[KINDS + Deal.MONEY]
-        offer[Deal.MONEY] = offer[KINDS + Deal.MONEY] = 0
-        price = best_price(state, seat, other, style, offer, pays)[0]
-        if price and price != asked:
-            return HAGGLE
-    return PASS
-
-
-@rule
-def talk(state: State, mask: Array, style: int) -> int:
-    stage = state.talk.stage
-    if stage == Stage.PRICE:
-        return name_price(state, mask, style)
-    if stage == Stage.DRAFT or stage == Stage.DETAIL:
-        offer = scratch_ints(BOTH_SIDES)
-        won = on_credit(state, state.seat, state.talk.partner, style, offer)
-        return spell(state, mask, offer) if won or stage == Stage.DETAIL else PASS
-    if style == Style.LONER:
-        return PASS
-    if stage == Stage.FLOOR:
-        return take_the_floor(state, mask, style)
-    return answer_offer(state, mask, style)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.negotiation.ledger import promised, trust
+from mobzoo.core.negotiation.ledger import promised, reliance, trust
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.influence import buys_everything, dock_for
 from mobzoo.games.bootleggers.layout import Deal
@@ -15,6 +15,7 @@ from mobzoo.games.bootleggers.state import NOWHERE, Dock, Phase, State, Truck
 from mobzoo_agents.heuristics.bootleggers.business import rivalry
 
 ADMITTED = 0.35  # the chance that a seat with control lets a stranger sell unasked
+BRIBED = 0.6  # what is left of such a sale, on average, if leave can be bought at the dock
 RIVALS_COME = 0.6  # the share of a rival's unsent crates expected where it has a better dock
 
 
@@ -36,6 +37,8 @@ def sales_of(state: State, place: int, crates: float) -> float:
     """How many of the first `crates` in its lines a speakeasy will buy."""
     if buys_everything(state, place):
         return crates
+    if state.has_interludes and place == state.selling:
+        return min(crates, float(state.demand))
     bar = state.speakeasies[place]
     sure = demand_dice(bar) * bar.improvements
     rest = min(max(int(crates + 0.5) - sure, 0), MEAN_SALES.shape[1] - 1)
@@ -65,6 +68,20 @@ def crates_ahead(state: State, seat: int, place: int, dock: int, ticket: int) ->
 
 
 @rule
+def welcome(state: State, boss: int, seller: int, place: int) -> float:
+    """What it is worth to a boss to let a rival sell one crate from the public dock."""
+    bar = state.speakeasies[place]
+    a_crate = float(margin_at(bar) * bar.controlled)
+    return a_crate - 1.3 * rivalry(state, boss, seller) * price_for(state, bar, seller)
+
+
+@rule
+def can_bribe(state: State, seat: int, boss: int) -> bool:
+    barred = state.talk.muted & (1 << seat | 1 << boss)
+    return barred == 0 and state.sit_downs >> Phase.TALK_AFTER_DISPATCH & 1 != 0
+
+
+@rule
 def chance_to_sell(state: State, seat: int, place: int, dock: int) -> float:
     bar = state.speakeasies[place]
     if not bar.open:
@@ -74,7 +91,14 @@ def chance_to_sell(state: State, seat: int, place: int, dock: int) -> float:
     if bar.boss == NOBODY:
         return 0.0
     if promised(state, bar.boss, seat, Deal.PUBLIC_DOCK, place):
-        return math.sqrt(trust(state, seat, bar.boss))
+        record = (
+            reliance(state, seat, bar.boss) if state.wide_talk else trust(state, seat, bar.boss)
+        )
+        return math.sqrt(record)
+    if state.has_interludes and state.phase == Phase.SALES:
+        return 1.0 if welcome(state, bar.boss, seat, place) > 0 else 0.0
+    if state.has_interludes and can_bribe(state, seat, bar.boss):
+        return BRIBED
     return ADMITTED * bar.controlled
 
 

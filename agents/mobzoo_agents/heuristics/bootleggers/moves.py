@@ -2,10 +2,12 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, scratch_floats
-from mobzoo.core.negotiation.ledger import all_promised, promise_bit, promised
+from mobzoo.core.negotiation.ledger import all_promised, pledged, promise_bit, promised
+from mobzoo.core.negotiation.state import DETAILS
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, steps_to
 from mobzoo.games.bootleggers.cards import KINDS, NO_CARD, THUGS, Card
+from mobzoo.games.bootleggers.debts import debt_due
 from mobzoo.games.bootleggers.layout import (
     AMOUNT,
     BID,
@@ -25,10 +27,9 @@ from mobzoo.games.bootleggers.layout import (
     WHO,
     YES,
     Deal,
+    Pledge,
 )
 from mobzoo.games.bootleggers.mobs import stills_with_room, thugs_held
-from mobzoo.games.bootleggers.promises import debt_due
-from mobzoo.games.bootleggers.sales import margin_at, price_for
 from mobzoo.games.bootleggers.shipping import nth_truck
 from mobzoo.games.bootleggers.state import (
     DICE_A_STILL,
@@ -42,6 +43,7 @@ from mobzoo.games.bootleggers.state import (
 from mobzoo.games.bootleggers.targets import AIMS, Aim, playable
 from mobzoo.games.bootleggers.thugs import vigorish_due
 from mobzoo.games.bootleggers.windows import next_targets
+from mobzoo_agents.heuristics.bootleggers.bargaining import talk
 from mobzoo_agents.heuristics.bootleggers.business import (
     A_DIE,
     Style,
@@ -54,8 +56,7 @@ from mobzoo_agents.heuristics.bootleggers.business import (
     rounds_left,
     truck_worth,
 )
-from mobzoo_agents.heuristics.bootleggers.deals import talk
-from mobzoo_agents.heuristics.bootleggers.market import haul_worth, trip_worth
+from mobzoo_agents.heuristics.bootleggers.market import haul_worth, trip_worth, welcome
 from mobzoo_agents.heuristics.bootleggers.thugs import (
     GOOD_NAME,
     NEVER,
@@ -112,10 +113,25 @@ def pick(state: State, mask: Array) -> int:
 
 
 @rule
+def has_done_enough(state: State, kind: int, place: int) -> bool:
+    """In v1 a promise stays pending after the deed, until the round ends."""
+    seat = state.seat
+    evidence, done = state.evidence[seat], True
+    for to in range(state.players):
+        if promised(state, seat, to, kind, place) and kind == Deal.SHIP:
+            done &= evidence.sent[place] > pledged(state, seat, to, kind) // DETAILS
+        elif promised(state, seat, to, kind, place):
+            done &= evidence.placed[to] >> place & 1 != 0
+    return done
+
+
+@rule
 def word_worth(state: State, style: int, to_do: int, not_to: int, place: int) -> float:
     """The pull of the seat's promises toward acting at a speakeasy, or away from it."""
     pending = all_promised(state, state.seat)
     pull = int(pending & promise_bit(to_do, place) != 0)
+    if state.judges_harm and pull and has_done_enough(state, to_do, place):
+        pull = 0
     pull -= int(pending & promise_bit(not_to, place) != 0)
     return pull * (GOOD_NAME if style == Style.RAT else -NEVER / 2)
 
@@ -193,9 +209,7 @@ def dispatch(state: State, mask: Array, style: int) -> int:
 @rule
 def admits(state: State, style: int) -> bool:
     seat, seller = state.seat, state.trucks[state.truck].payee
-    bar = state.speakeasies[state.selling]
-    a_crate = float(margin_at(bar) * bar.controlled)
-    a_crate -= 1.3 * rivalry(state, seat, seller) * price_for(state, bar, seller)
+    a_crate = welcome(state, seat, seller, state.selling)
     worth = a_crate * min(state.trucks[state.truck].crates, state.demand)
     if promised(state, seat, seller, Deal.PUBLIC_DOCK, state.selling):
         return style != Style.RAT or worth + GOOD_NAME > 0
@@ -223,6 +237,17 @@ def says_yes(state: State, style: int) -> bool:
 
 
 @rule
+def has_promised_not_to_cancel(state: State) -> bool:
+    seat, player = state.seat, state.play.by
+    if state.wide_talk and (
+        promised(state, seat, player, Pledge.TRUCE)
+        or pledged(state, seat, player, Pledge.THREAT) == Card.INVESTIGATION
+    ):
+        return True
+    return promised(state, seat, player, Deal.PEACE)
+
+
+@rule
 def choose(state: State, mask: Array, style: int, key: int) -> int:
     question, seat = state.ask, state.seat
     if question == Ask.TALK:
@@ -243,7 +268,7 @@ def choose(state: State, mask: Array, style: int, key: int) -> int:
         full = state.stills[seat].dice == DICE_A_STILL and stills_with_room(state, seat) == 0
         return NEW_STILL if mask[NEW_STILL] and full else YES
     if question == Ask.INVESTIGATE:
-        at_peace = style != Style.RAT and promised(state, seat, state.play.by, Deal.PEACE)
+        at_peace = style != Style.RAT and has_promised_not_to_cancel(state)
         worth_it = harm_of_play(state, seat) > min(5.0, rounds_left(state))
         cancels = mask[THUG + Card.INVESTIGATION] and worth_it and not at_peace
         return THUG + Card.INVESTIGATION if cancels else PASS

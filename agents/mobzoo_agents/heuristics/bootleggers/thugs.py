@@ -2,12 +2,13 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import EVERYBODY
-from mobzoo.core.memory import lowest_bit
-from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised
+from mobzoo.core.memory import copy, lowest_bit, record_at, scratch_floats
+from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised, slot_of
 from mobzoo.core.state import NOBODY
-from mobzoo.games.bootleggers.cards import BIG_PAYOFF_COST, THUGS, VIGORISH_A_DIE, Card
+from mobzoo.games.bootleggers.cards import BIG_PAYOFF_COST, HOSTILE, THUGS, VIGORISH_A_DIE, Card
 from mobzoo.games.bootleggers.deals import spare_room
-from mobzoo.games.bootleggers.layout import Deal
+from mobzoo.games.bootleggers.harm import STATE_WORDS, can_harm, name_the_rest
+from mobzoo.games.bootleggers.layout import Deal, Pledge
 from mobzoo.games.bootleggers.muscle import drivers_graft
 from mobzoo.games.bootleggers.sales import margin_at, twice_mean_demand
 from mobzoo.games.bootleggers.state import NOWHERE, O_MALLEYS, SEATS, Phase, Size, State
@@ -21,6 +22,7 @@ from mobzoo.games.bootleggers.targets import (
     victims,
     with_stake_in,
 )
+from mobzoo.games.bootleggers.verdicts import judge_play
 from mobzoo_agents.heuristics.bootleggers.business import (
     Style,
     die_worth,
@@ -183,6 +185,33 @@ def spoils_a_dock_promise(state: State, seat: int, card: int, named: int, target
 
 
 @rule
+def verdicts_worth(
+    state: State, seat: int, style: int, card: int, named: int, target: int
+) -> float:
+    """Of the promises that naming a target would break or keep, found by trying it."""
+    if all_promised(state, seat) == 0 or not can_harm(card):
+        return 0.0
+    plan = record_at(State, scratch_floats(STATE_WORDS)[None, :], 0)
+    copy(plan, state)
+    play, aim = plan.play, AIMS[card, named]
+    play.card, play.by, play.targets[named], play.named = card, seat, target, named + 1
+    if named == 1 and aim == Aim.STILL:
+        play.targets[0] = state.stills[target].owner
+    elif named == 1 and aim == Aim.TRUCK:
+        play.targets[0] = state.trucks[target].operator
+    plan.log = 0
+    name_the_rest(plan)
+    judge_play(plan)
+    before, after = state.talk.words[seat], plan.talk.words[seat]
+    if after.breaches > before.breaches:
+        return -GOOD_NAME if style == Style.RAT else NEVER
+    strike = slot_of(Pledge.STRIKE)
+    if after.kept_kinds[strike] > before.kept_kinds[strike]:
+        return GOOD_NAME if style == Style.RAT else -NEVER / 2
+    return 0.0
+
+
+@rule
 def thing_worth(state: State, seat: int, style: int, card: int, named: int, target: int) -> float:
     """Of a target that needs no second step."""
     aim = AIMS[card, named]
@@ -209,6 +238,8 @@ def thing_worth(state: State, seat: int, style: int, card: int, named: int, targ
         worth = min(state.mobs[target].money, 3.5) * rivalry(state, seat, target) * 1.5
     else:
         worth = rivalry(state, seat, target) * drivers_graft(state, target) * rounds_left(state)
+    if state.judges_harm:
+        return worth + verdicts_worth(state, seat, style, card, named, target)
     if spoils_a_dock_promise(state, seat, card, named, target):
         worth += -GOOD_NAME if style == Style.RAT else NEVER
     hurt = victims(state, card, named, target)
@@ -275,10 +306,11 @@ def play_worth(state: State, seat: int, style: int, card: int) -> float:
 def best_card(state: State, seat: int, style: int, cards: int) -> int:
     """The one of `cards` that gains most over keeping it, or NOBODY."""
     best, most = NOBODY, 0.0
+    must_strike = choices_in(all_promised(state, seat), Pledge.STRIKE) if state.wide_talk else 0
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        if is_time_for(state, card):
+        if is_time_for(state, card) or (must_strike and HOSTILE >> card & 1):
             # The trade grows all game, so a card for one round is worth saving.
             patience = 0.9 if HELD[card][0] >= 4 else 0.5
             keep = patience * held_worth(state, card) * min(1.0, (rounds_left(state) - 1) / 2)

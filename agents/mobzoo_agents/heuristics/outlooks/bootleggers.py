@@ -5,6 +5,7 @@ import math
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import lowest_bit, scratch_floats, scratch_ints
 from mobzoo.core.records import Array
+from mobzoo.games.bootleggers.debts import loan, loan_round
 from mobzoo.games.bootleggers.mobs import thugs_held
 from mobzoo.games.bootleggers.state import MUSCLE_CARDS, O_MALLEYS, SEATS, State
 from mobzoo_agents.heuristics.bootleggers.business import (
@@ -14,6 +15,7 @@ from mobzoo_agents.heuristics.bootleggers.business import (
     stakes_worth,
     survey,
 )
+from mobzoo_agents.heuristics.bootleggers.credit import share_repaid
 from mobzoo_agents.heuristics.bootleggers.thugs import held_worth
 from mobzoo_agents.outlook import Outlook, chances_from
 
@@ -64,6 +66,17 @@ def measure(state: State, out: Array) -> float:
 
 
 @rule
+def add_loans(state: State, out: Array) -> None:
+    """Those that a playout stops short of, as far as they are likely to be repaid."""
+    for debtor in range(state.players):
+        for creditor in range(state.players):
+            if loan(state, debtor, creditor):
+                repaid = share_repaid(state, creditor, debtor, loan_round(state, debtor, creditor))
+                out[creditor] += repaid * loan(state, debtor, creditor)
+                out[debtor] -= repaid * loan(state, debtor, creditor)
+
+
+@rule
 def appraise(state: State, out: Array) -> None:
     features = scratch_floats(_TABLE)
     rounds = 0.0 if state.over else measure(state, features)
@@ -71,6 +84,8 @@ def appraise(state: State, out: Array) -> None:
         out[seat] = state.mobs[seat].money
         for feature in range(FEATURES):
             out[seat] += WEIGHTS[feature] * features[seat * FEATURES + feature]
+    if state.wide_talk:
+        add_loans(state, out)
     spread = math.sqrt(CLOSE_FINISH**2 + SWING**2 * rounds)
     chances_from(out, (1 << state.players) - 1, spread, 1.0, out)
 

@@ -1,8 +1,10 @@
 """Bootleggers, by Don Beyer, Ray Eifler and Steve Gross (Eagle Games, 2004)."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from mobzoo.core.game import Game
+from mobzoo.core.negotiation.events import talk_events
 from mobzoo.games.bootleggers import (
     action_names,
     conduct,
@@ -11,7 +13,9 @@ from mobzoo.games.bootleggers import (
     events,
     invariants,
     layout,
+    layout_v1,
     observation,
+    observation_v1,
     offer_details,
     options,
     rules,
@@ -19,18 +23,18 @@ from mobzoo.games.bootleggers import (
     state,
     text,
 )
-from mobzoo.games.bootleggers.unobserved import UNOBSERVED
+from mobzoo.games.bootleggers.unobserved import UNOBSERVED, UNOBSERVED_V1
 
 GAME = Game(
     name="bootleggers",
     version=0,
     summary="Make, ship and sell whisky, with deals, threats and promises that bind nobody",
     players=range(state.FEWEST_SEATS, state.SEATS + 1),
-    state=state.State,
+    state=state.StateV0,
     observation=layout.Observation,
     secrets=layout.Secrets,
     actions=layout.ACTIONS,
-    events=events.EVENTS,
+    events=talk_events(layout.TERMS) | events.EVENTS,
     options=options.BootleggersOptions,
     components=options.BootleggersComponents,
     default_components=Path(__file__).with_name("components.toml"),
@@ -56,4 +60,16 @@ GAME = Game(
     terms=layout.TERMS,
     conduct=conduct.CONDUCT,
     term_details=offer_details.DETAILS,
+)
+GAME_V1 = replace(
+    GAME,
+    version=1,
+    state=state.State,
+    observation=layout_v1.Observation,
+    actions=layout_v1.ACTIONS,
+    events=talk_events(layout_v1.TERMS) | events.EVENTS | events.DEBT_EVENTS,
+    observe=observation_v1.observe,
+    terms=layout_v1.TERMS,
+    conduct=conduct.CONDUCT_V1,
+    unobserved=UNOBSERVED_V1,
 )

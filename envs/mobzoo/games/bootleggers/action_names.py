@@ -4,9 +4,10 @@ from mobzoo.core.negotiation.text import relative_name, talk_action_name
 from mobzoo.games.bootleggers import layout
 from mobzoo.games.bootleggers.cards import NO_CARD, Card, title
 from mobzoo.games.bootleggers.data import truck_name
+from mobzoo.games.bootleggers.debts import debt_due
 from mobzoo.games.bootleggers.events import still_name
+from mobzoo.games.bootleggers.layout_v1 import terms_in
 from mobzoo.games.bootleggers.options import BootleggersComponents
-from mobzoo.games.bootleggers.promises import debt_due
 from mobzoo.games.bootleggers.shipping import full_load, in_yard, nth_truck
 from mobzoo.games.bootleggers.state import NO_TRUCK, Ask, Size, State
 from mobzoo.games.bootleggers.targets import AIMS, Aim, marker_price
@@ -15,7 +16,7 @@ from mobzoo.games.bootleggers.windows import next_targets, still_chosen
 
 
 def action_name(state: State, action: int, parts: BootleggersComponents) -> str:
-    if name := talk_action_name(layout.TERMS, state, action, parts):
+    if name := talk_action_name(terms_in(state), state, action, parts):
         return name
     kind, thing, index = layout.ACTIONS.split(action)
     aiming = state.ask == Ask.TARGET

@@ -82,4 +82,5 @@ _THREATS = (
     card_set(Card.MOLL),
     card_set(Card.INVESTIGATION),
 )
+HOSTILE = sum(_THREATS)
 THREATS = (*_THREATS, card_set(*range(THUGS)) - sum(_THREATS))

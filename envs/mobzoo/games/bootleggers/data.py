@@ -7,7 +7,7 @@ from mobzoo.core.state import NOBODY, player_name
 from mobzoo.games.bootleggers.cards import KINDS, NO_CARD, THUGS, Card, title
 from mobzoo.games.bootleggers.events import still_name
 from mobzoo.games.bootleggers.influence import buys_everything
-from mobzoo.games.bootleggers.layout import TERMS
+from mobzoo.games.bootleggers.layout_v1 import terms_in
 from mobzoo.games.bootleggers.muscle import drivers_graft
 from mobzoo.games.bootleggers.options import BootleggersComponents as Parts
 from mobzoo.games.bootleggers.sales import demand_dice, margin_at
@@ -18,6 +18,7 @@ from mobzoo.games.bootleggers.state import (
     SEATS,
     Ask,
     Dock,
+    Interlude,
     Phase,
     Size,
     State,
@@ -32,6 +33,7 @@ def to_dict(state: State, seat: int, parts: Parts) -> dict[str, Any]:
         "round": state.round,
         "rounds": state.rounds,
         "phase": Phase(state.phase).label,
+        **(_interlude(state) if state.has_interludes else {}),
         "ask": None if state.over else Ask(state.ask).label,
         "muscle_order": [] if state.phase == Phase.BIDS else list(state.order[: state.players]),
         "hand": [{"muscle": card, "cost": state.muscle_costs[card]} for card in hand],
@@ -48,7 +50,14 @@ def to_dict(state: State, seat: int, parts: Parts) -> dict[str, Any]:
         "demand_left": None if state.selling == NOWHERE else state.demand,
         "creditor": _seat(state.creditor),
         "play": _play(state, parts),
-        "talk": talk_to_dict(TERMS, state, parts),
+        "talk": talk_to_dict(terms_in(state), state, parts),
+    }
+
+
+def _interlude(state: State) -> dict[str, Any]:
+    return {
+        "interlude": Interlude(state.interlude).label if state.interlude else None,
+        "selling": None if state.selling == NOWHERE else state.selling,
     }
 
 

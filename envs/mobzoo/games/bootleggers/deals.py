@@ -1,14 +1,21 @@
 """What can be traded and promised at a Bootleggers sit-down."""
 
 from mobzoo.core.compiler import rule
+from mobzoo.core.memory import lowest_bit
 from mobzoo.core.negotiation.draft import offered_by
 from mobzoo.core.negotiation.sit_down import SitDown
 from mobzoo.core.negotiation.state import NO_CHOICE
-from mobzoo.games.bootleggers.layout import LARGEST_AMOUNT, TERMS, Common, Deal
+from mobzoo.core.records import Array
+from mobzoo.games.bootleggers import layout_v1
+from mobzoo.games.bootleggers.cards import HOSTILE, THREATS
+from mobzoo.games.bootleggers.evidence import note_withholding
+from mobzoo.games.bootleggers.layout import LARGEST_AMOUNT, TERMS, Common, Deal, Pledge
+from mobzoo.games.bootleggers.layout_v1 import SELL_DOCK, THREATEN
 from mobzoo.games.bootleggers.mobs import gain_thug, give_up_thug, show_thug, thugs_held
 from mobzoo.games.bootleggers.shipping import hand_to
 from mobzoo.games.bootleggers.state import O_MALLEYS, SPEAKEASIES, Phase, Size, State
 from mobzoo.games.bootleggers.stock import is_tradable
+from mobzoo.games.bootleggers.verdicts import judge_card_traded
 
 
 @rule
@@ -26,16 +33,45 @@ def tradable_sizes(state: State, seat: int, pledged: int) -> int:
 
 
 @rule
+def later_rounds(state: State) -> int:
+    return (1 << state.rounds) - (1 << state.round)
+
+
+@rule
+def cards_to_name(state: State, giver: int) -> int:
+    return thugs_held(state, giver) if giver == state.seat else state.mobs[giver].thugs
+
+
+@rule
+def pledge_choices(state: State, giver: int, to: int, kind: int) -> int:
+    if kind == Pledge.REPAYMENT:
+        return amounts_up_to(LARGEST_AMOUNT) if later_rounds(state) else 0
+    if kind == Pledge.TRUCE:
+        return later_rounds(state)
+    if kind == Pledge.THREAT:
+        return cards_to_name(state, giver)
+    armed = state.mobs[giver].thugs & HOSTILE or state.hidden_holder == giver
+    return (1 << state.players) - 1 & ~(1 << giver | 1 << to) if armed else 0
+
+
+@rule
+def extents(state: State, giver: int, to: int, kind: int) -> int:
+    return later_rounds(state) if kind == Pledge.REPAYMENT else amounts_up_to(LARGEST_AMOUNT)
+
+
+@rule
 def choices(state: State, giver: int, to: int, kind: int) -> int:
     """A promise can be made only while its moment is still to come."""
+    if state.wide_talk and kind >= Pledge.REPAYMENT:
+        return pledge_choices(state, giver, to, kind)
     everywhere = (1 << state.speakeasy_count) - 1
     if kind == Deal.SHIP or kind == Deal.NO_SHIPPING:
         return everywhere if state.phase < Phase.DISPATCH else 0
     if kind == Deal.INFLUENCE or kind == Deal.NO_INFLUENCE:
-        in_time = state.free_influence or state.phase < Phase.INFLUENCE
+        in_time = state.phase < (Phase.SALES if state.free_influence else Phase.INFLUENCE)
         return state.free_circles if in_time else 0
     if kind == Deal.PUBLIC_DOCK:
-        return everywhere & ~(1 << O_MALLEYS)
+        return everywhere & -1 << max(state.selling, O_MALLEYS + 1)
     if kind == Deal.PEACE:
         return 1
     if kind == Deal.PAYMENT:
@@ -45,14 +81,14 @@ def choices(state: State, giver: int, to: int, kind: int) -> int:
     if kind == Deal.CRATES:
         return amounts_up_to(state.mobs[giver].crates)
     if kind == Deal.THUG:
-        return thugs_held(state, giver) if giver == state.seat else state.mobs[giver].thugs
+        return cards_to_name(state, giver)
     other_way = Deal.RENTAL if kind == Deal.TRUCK else Deal.TRUCK
     return tradable_sizes(state, giver, offered_by(state.talk, giver, other_way))
 
 
 @rule
 def named(state: State, giver: int, kind: int, choice: int) -> None:
-    if kind == Deal.THUG:
+    if kind == Deal.THUG or kind == Pledge.THREAT:
         show_thug(state, giver, choice)
 
 
@@ -64,9 +100,13 @@ def hand_over(state: State, giver: int, to: int, kind: int, choice: int) -> None
     elif kind == Deal.CRATES:
         state.mobs[giver].crates -= choice + 1
         state.mobs[to].crates += choice + 1
+        if state.phase < Phase.LOADING:
+            note_withholding(state, giver)
     elif kind == Deal.THUG:
         give_up_thug(state, giver, choice)
         gain_thug(state, to, choice)
+        if state.judges_harm:
+            judge_card_traded(state, giver, to, choice)
     else:
         for index in range(state.truck_count):
             truck = state.trucks[index]
@@ -103,7 +143,9 @@ def spare_truck_for(state: State, owner: int, renter: int) -> int:
 @rule
 def dock_wanted(state: State, seat: int, boss: int) -> int:
     """The largest open speakeasy that `boss` runs and where `seat` has no influence; after
-    dispatch, of those where it has cargo."""
+    dispatch, of those where it has cargo; during the sales, the one that is buying."""
+    if state.has_interludes and state.phase == Phase.SALES:
+        return state.selling if state.speakeasies[state.selling].boss == boss else NO_CHOICE
     wanted = NO_CHOICE
     for place in range(O_MALLEYS + 1, SPEAKEASIES):
         bar = state.speakeasies[place]
@@ -115,7 +157,20 @@ def dock_wanted(state: State, seat: int, boss: int) -> int:
 
 
 @rule
+def card_to_threaten_with(state: State, seat: int) -> int:
+    """Of its open cards, one against markers, or else cargo, stills, trade or money."""
+    for group in range(len(THREATS) - 1):
+        if state.mobs[seat].thugs & THREATS[group]:
+            return lowest_bit(state.mobs[seat].thugs & THREATS[group])
+    return NO_CHOICE
+
+
+@rule
 def suggest(state: State, shortcut: int, author: int, partner: int) -> int:
+    if state.wide_talk and shortcut == THREATEN:
+        return card_to_threaten_with(state, author)
+    if state.wide_talk and shortcut == SELL_DOCK:
+        return dock_wanted(state, partner, author)
     if shortcut == Common.PROTECTION:
         armed = state.mobs[author].thugs != 0 or state.hidden_holder == author
         return 0 if armed else NO_CHOICE
@@ -132,5 +187,29 @@ def suggest(state: State, shortcut: int, author: int, partner: int) -> int:
     return spare_truck_for(state, partner, author)
 
 
-_SIT_DOWN = SitDown(TERMS, choices, hand_over, suggest, named)
-allow_talk, apply_talk, spell = _SIT_DOWN.legal, _SIT_DOWN.apply, _SIT_DOWN.spell
+_V0 = SitDown(TERMS, choices, hand_over, suggest, named)
+_V1 = SitDown(layout_v1.TERMS, choices, hand_over, suggest, named, extents)
+_allow_v0, _apply_v0, spell = _V0.legal, _V0.apply, _V0.spell
+_allow_v1, _apply_v1, spell_v1 = _V1.legal, _V1.apply, _V1.spell
+_ACCEPT_V0, _ACCEPT_V1 = TERMS.accept, layout_v1.TERMS.accept
+
+
+@rule
+def allow_talk(state: State, mask: Array) -> None:
+    if state.wide_talk:
+        _allow_v1(state, mask)
+    else:
+        _allow_v0(state, mask)
+
+
+@rule
+def apply_talk(state: State, action: int) -> None:
+    if state.wide_talk:
+        _apply_v1(state, action)
+    else:
+        _apply_v0(state, action)
+
+
+@rule
+def accepts(state: State, action: int) -> bool:
+    return action == (_ACCEPT_V1 if state.wide_talk else _ACCEPT_V0)

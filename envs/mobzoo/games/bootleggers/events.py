@@ -4,11 +4,9 @@ from typing import Any
 
 from mobzoo.core.compiler import Code
 from mobzoo.core.events import EventKind, label, number, player
-from mobzoo.core.negotiation.events import talk_events
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.cards import title
-from mobzoo.games.bootleggers.layout import TERMS
-from mobzoo.games.bootleggers.state import SEATS, Dock, Size
+from mobzoo.games.bootleggers.state import NOWHERE, SEATS, Dock, Size
 
 
 class Event(Code):
@@ -53,6 +51,55 @@ class Event(Code):
     ROLL = 38
     PAY = 39
     SHUT = 40
+    LOSE_MARKER = 41
+    SHELTER = 42
+    OPENS = 43
+    CLOSES = 44
+    BOSS = 45
+    NO_BOSS = 46
+    BUST = 47
+    COPPER_IN = 48
+    HEAT = 49
+    THIRST = 50
+    WORD_OF_MOUTH = 51
+    PAYOFF = 52
+    MOVE_IMPROVEMENT = 53
+    LOSE_DIE = 54
+    LOSE_STILL = 55
+    STEAL_TRUCK = 56
+    HIJACK = 57
+    PIGEON = 58
+    FAVOR = 59
+    WAREHOUSE = 60
+    UNION_BOSS = 61
+    BOOST = 62
+    SET_OFF = 63
+    CALL_IN = 64
+
+
+class Loss(Code):
+    """Why crates were lost."""
+
+    LEFT_BEHIND = 0
+    NOWHERE_OPEN = 1
+    CLOSED = 2
+    NO_DEMAND = 3
+    NO_BOSS = 4
+    TURNED_AWAY = 5
+    BUSTED = 6
+    HIJACKED = 7
+
+
+_LOSSES = {
+    Loss.LEFT_BEHIND: "they were never loaded",
+    Loss.NOWHERE_OPEN: "no speakeasy is open",
+    Loss.CLOSED: "their speakeasy is closed",
+    Loss.NO_DEMAND: "their speakeasy wants no more",
+    Loss.NO_BOSS: "nobody can open the public dock",
+    Loss.TURNED_AWAY: "they were turned away",
+    Loss.BUSTED: "the shipment was busted",
+    Loss.HIJACKED: "they were hijacked",
+}
 
 
 def still_name(still: int, parts: Any = None) -> str:
@@ -65,6 +112,14 @@ def _card(card: int, parts: Any) -> str:
 
 def _place(place: int, parts: Any) -> str:
     return parts.name_of(place)
+
+
+def _stand(place: int, parts: Any) -> str:
+    return "the yard" if place == NOWHERE else parts.name_of(place)
+
+
+def _power(controlled: int, parts: Any) -> str:
+    return "control" if controlled else "the majority"
 
 
 def _payee(seat: int, parts: Any) -> str:
@@ -80,7 +135,7 @@ def _kind(event: Event, sentence: str, /, **values: Any) -> tuple[Event, EventKi
 
 
 _size = label(Size)
-EVENTS = talk_events(TERMS) | dict(
+EVENTS = dict(
     [
         _kind(Event.DEALT, "{seat} is dealt muscle {card}", card=number),
         _kind(Event.ROUND, "round {round} begins", round=number),
@@ -116,7 +171,12 @@ EVENTS = talk_events(TERMS) | dict(
             dock=label(Dock),
             crates=number,
         ),
-        _kind(Event.SPOIL, "{seat} loses crates: {crates}", crates=number),
+        _kind(
+            Event.SPOIL,
+            "{seat} loses crates: {crates}, as {why}",
+            crates=number,
+            why=lambda why, _: _LOSSES[Loss(why)],
+        ),
         _kind(Event.DEMAND, "{speakeasy} wants {crates}", speakeasy=_place, crates=number),
         _kind(
             Event.SALE,
@@ -139,10 +199,11 @@ EVENTS = talk_events(TERMS) | dict(
         _kind(Event.AT_STILL, "{seat} names {still} of {owner}", still=still_name, owner=player),
         _kind(
             Event.AT_TRUCK,
-            "{seat} names a {size} truck of {operator}, holding {crates}",
+            "{seat} names a {size} truck of {operator}, holding {crates}, at {speakeasy}",
             size=_size,
             operator=player,
             crates=number,
+            speakeasy=_stand,
         ),
         _kind(Event.AT_AMOUNT, "{seat} asks for {count} influence", count=number),
         _kind(Event.CANCEL, "{seat} cancels {card} with Investigation", card=_card),
@@ -152,5 +213,79 @@ EVENTS = talk_events(TERMS) | dict(
         _kind(Event.ROLL, "{seat} rolls {die}", die=number),
         _kind(Event.PAY, "{seat} pays ${paid}G to {to}", paid=number, to=_payee),
         _kind(Event.SHUT, "{seat} doesn't pay, and {still} stands idle", still=still_name),
+        _kind(Event.LOSE_MARKER, "{seat} loses a marker at {speakeasy}", speakeasy=_place),
+        _kind(
+            Event.SHELTER,
+            "{seat} takes a marker from {speakeasy} to the Safe House",
+            speakeasy=_place,
+        ),
+        _kind(Event.OPENS, "{speakeasy} opens", speakeasy=_place),
+        _kind(Event.CLOSES, "{speakeasy} closes", speakeasy=_place),
+        _kind(Event.BOSS, "{seat} now has {power} at {speakeasy}", speakeasy=_place, power=_power),
+        _kind(Event.NO_BOSS, "nobody now runs {speakeasy}", speakeasy=_place),
+        _kind(Event.BUST, "the G-men shut {speakeasy} for the round", speakeasy=_place),
+        _kind(
+            Event.COPPER_IN,
+            "{speakeasy} buys everything at ${price}G this round, with no margin",
+            speakeasy=_place,
+            price=number,
+        ),
+        _kind(
+            Event.HEAT,
+            "{speakeasy} pays all but {seat} ${price}G a crate this round",
+            speakeasy=_place,
+            price=number,
+        ),
+        _kind(Event.THIRST, "{speakeasy} rolls one more die this round", speakeasy=_place),
+        _kind(
+            Event.WORD_OF_MOUTH,
+            "the margin at {speakeasy} is $1G more this round",
+            speakeasy=_place,
+        ),
+        _kind(Event.PAYOFF, "{seat} buys control of {speakeasy} for the round", speakeasy=_place),
+        _kind(
+            Event.MOVE_IMPROVEMENT,
+            "{seat} moves an improvement from {speakeasy} to {to}",
+            speakeasy=_place,
+            to=_place,
+        ),
+        _kind(Event.LOSE_DIE, "{seat} loses a die from {still}", still=still_name),
+        _kind(
+            Event.LOSE_STILL,
+            "{seat} loses {still}, and its dice: {dice}",
+            still=still_name,
+            dice=number,
+        ),
+        _kind(
+            Event.STEAL_TRUCK, "{seat} steals a {size} truck from {owner}", size=_size, owner=player
+        ),
+        _kind(
+            Event.HIJACK,
+            "{seat} moves {crates} to a {size} truck of its own",
+            size=_size,
+            crates=number,
+        ),
+        _kind(
+            Event.PIGEON,
+            "{seat} is to be paid for the {crates} of {victim} at {speakeasy}",
+            speakeasy=_place,
+            victim=player,
+            crates=number,
+        ),
+        _kind(Event.FAVOR, "{seat} has a {size} truck for the round", size=_size),
+        _kind(Event.WAREHOUSE, "{seat} keeps its unloaded crates for the next round"),
+        _kind(Event.UNION_BOSS, "{seat} pays no drivers from now on"),
+        _kind(Event.BOOST, "the muscle of {seat} counts 5.5 more this round"),
+    ]
+)
+DEBT_EVENTS = dict(
+    [
+        _kind(
+            Event.SET_OFF,
+            "{seat} and {other} set ${sum}G of their debts off against each other",
+            other=player,
+            sum=number,
+        ),
+        _kind(Event.CALL_IN, "somebody has a fortune, so every loan falls due"),
     ]
 )

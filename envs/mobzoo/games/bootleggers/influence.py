@@ -5,7 +5,9 @@ from mobzoo.core.events import emit
 from mobzoo.core.negotiation.ledger import all_promised, choices_in, judge_for_all
 from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.state import NOBODY
+from mobzoo.games.bootleggers.cards import CITY_PRICE
 from mobzoo.games.bootleggers.events import Event
+from mobzoo.games.bootleggers.evidence import note_marker_added, note_turn_to_place
 from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.mobs import ask, end_turn, next_to_act
 from mobzoo.games.bootleggers.state import O_MALLEYS, Ask, Dock, Speakeasy, State
@@ -71,8 +73,11 @@ def add_marker(state: State, place: int, seat: int) -> None:
     state.speakeasies[place].markers[seat] += 1
     reckon(state, place)
     emit(state, Event.PLACE, seat, place)
-    judge_for_all(state, seat, Deal.INFLUENCE, place, Verdict.KEPT)
-    judge_for_all(state, seat, Deal.NO_INFLUENCE, place, Verdict.BROKEN)
+    if state.judges_harm:
+        note_marker_added(state, seat, place)
+    else:
+        judge_for_all(state, seat, Deal.INFLUENCE, place, Verdict.KEPT)
+    judge_for_all(state, seat, Deal.NO_INFLUENCE, place, Verdict.BROKEN, CITY_PRICE)
 
 
 @rule
@@ -90,6 +95,9 @@ def remove_marker(state: State, place: int, seat: int) -> None:
 @rule
 def note_chance_to_place(state: State, seat: int) -> None:
     """Evidence for the seat's pending promises about influence."""
+    if state.judges_harm:
+        note_turn_to_place(state, seat)
+        return
     mob, pending = state.mobs[seat], all_promised(state, seat)
     places = choices_in(pending, Deal.INFLUENCE) | choices_in(pending, Deal.NO_INFLUENCE)
     mob.had_room |= places & state.free_circles

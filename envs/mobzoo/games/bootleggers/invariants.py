@@ -2,8 +2,12 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import scratch_ints
+from mobzoo.core.negotiation.ledger import choices_in, pledged, promise_bit, stake_in
+from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.cards import DECK, KINDS, NO_CARD, THUGS, Card
+from mobzoo.games.bootleggers.layout import Deal, Pledge
+from mobzoo.games.bootleggers.layout_v1 import MOST_TRUCKS, TERMS
 from mobzoo.games.bootleggers.state import (
     DICE_A_STILL,
     MARKERS,
@@ -18,6 +22,8 @@ from mobzoo.games.bootleggers.state import (
 )
 
 _SIZES = len(Size)
+_LASTING = promise_bit(Pledge.REPAYMENT, 0) | promise_bit(Pledge.TRUCE, 0)
+_PROMISES = TERMS.promise_kinds
 _MUSCLE_VALUES = MUSCLE_CARDS + 1
 
 
@@ -51,12 +57,33 @@ def check(state: State) -> None:
         improvements += mob.spare_improvements
         for to in range(state.players):
             pending = state.talk.words[seat].pending[to]
+            if state.wide_talk and state.over == state.truncated:
+                pending &= ~_LASTING
             assert pending == 0 or not between_rounds, "a promise was never judged"
+            if state.wide_talk:
+                check_pledges(state, seat, to)
     for place in range(state.speakeasy_count):
         improvements += state.speakeasies[place].improvements
     assert improvements <= state.discards[Card.SPEAKEASY_IMPROVEMENT], "an improvement from nowhere"
     for index in range(STILLS):
         assert 0 <= state.stills[index].dice <= DICE_A_STILL, "a still has too many dice"
+
+
+@rule
+def check_pledges(state: State, giver: int, to: int) -> None:
+    word = state.talk.words[giver]
+    for kind in _PROMISES:
+        pending = choices_in(word.pending[to], kind) != 0
+        assert pending or stake_in(state, giver, to, kind) == 0, "a stake outlived its promise"
+        if kind == Deal.SHIP or kind >= Pledge.REPAYMENT:
+            assert pending == (pledged(state, giver, to, kind) != NO_CHOICE), "a pledge is lost"
+    truce = pledged(state, giver, to, Pledge.TRUCE)
+    repayment = pledged(state, giver, to, Pledge.REPAYMENT)
+    assert truce == NO_CHOICE or truce + 1 >= state.round, "a truce ran past its round"
+    assert repayment == NO_CHOICE or repayment // DETAILS + 1 >= state.round, "a loan is overdue"
+    assert pledged(state, giver, to, Pledge.STRIKE) not in (giver, to), "a strike has no third seat"
+    assert word.kept[to] or not word.kept_stakes[to], "a stake with no promise kept"
+    assert word.broken_stakes[to] >= word.broken[to], "a promise was broken over nothing"
 
 
 @rule
@@ -96,6 +123,7 @@ def check_muscle(state: State) -> None:
 
 @rule
 def check_trucks(state: State) -> None:
+    assert state.truck_count <= MOST_TRUCKS, "more trucks than can be observed"
     found = scratch_ints(_SIZES)
     found[Size.SMALL] -= state.players
     for place in range(state.trucks_drawn, TRUCK_CARDS):

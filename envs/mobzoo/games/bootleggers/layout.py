@@ -1,4 +1,7 @@
-"""What a Bootleggers agent observes and can do. Seats count clockwise from the observer."""
+"""What an agent of v0 observes and can do. Seats count clockwise from the observer.
+
+`layout_v1` builds on it. The actions before the sit-down's are the same in both.
+"""
 
 from typing import Annotated, Any
 
@@ -182,6 +185,15 @@ class Common(Code):
     BUY_DOCK = 5
 
 
+class Pledge(Code):
+    """The kinds of promise that v1 adds to `Deal`."""
+
+    REPAYMENT = 12
+    TRUCE = 13
+    THREAT = 14
+    STRIKE = 15
+
+
 def _promise_about(what: str) -> Term:
     def says(place: int, parts: Any) -> str:
         return f"a promise {what} {parts.name_of(place)}"
@@ -189,49 +201,45 @@ def _promise_about(what: str) -> Term:
     return Term(f"a promise {what} a speakeasy", says, WHERE, SPEAKEASIES, promise=True)
 
 
-TERMS = Terms(
-    ACTIONS,
-    PASS,
-    Deal,
-    {
-        Deal.SHIP: _promise_about("to ship to"),
-        Deal.NO_SHIPPING: _promise_about("not to ship to"),
-        Deal.INFLUENCE: _promise_about("to place influence at"),
-        Deal.NO_INFLUENCE: _promise_about("to place no influence at"),
-        Deal.PUBLIC_DOCK: _promise_about("to allow public sales at"),
-        Deal.PEACE: Term(
-            "a promise of peace", lambda *_: "a promise of no thug card against them", promise=True
-        ),
-        Deal.PAYMENT: Term(
-            "a promise to pay after the sales",
-            lambda choice, _: f"a promise to pay ${choice + 1}G after the sales",
-            AMOUNT,
-            LARGEST_AMOUNT,
-            promise=True,
-            adds_up=True,
-        ),
-        Deal.MONEY: Term("money", lambda choice, _: f"${choice + 1}G", AMOUNT, LARGEST_AMOUNT),
-        Deal.CRATES: Term(
-            "crates", lambda n, _: f"{n + 1} crates" if n else "1 crate", AMOUNT, LARGEST_AMOUNT
-        ),
-        Deal.TRUCK: Term(
-            "a truck for good", lambda n, _: f"a {Size(n).label} truck for good", SIZE, len(Size)
-        ),
-        Deal.RENTAL: Term(
-            "a truck for the round",
-            lambda n, _: f"a {Size(n).label} truck for the round",
-            SIZE,
-            len(Size),
-        ),
-        Deal.THUG: Term("a thug card", lambda card, _: title(card), THUG, THUGS),
-    },
-    (
-        Shortcut("sell spare crates to {partner}", gives=Deal.CRATES),
-        Shortcut("buy spare crates from {partner}", asks=Deal.CRATES),
-        Shortcut("rent a spare truck to {partner}", gives=Deal.RENTAL),
-        Shortcut("rent a spare truck from {partner}", asks=Deal.RENTAL),
-        Shortcut("sell protection to {partner}", gives=Deal.PEACE),
-        Shortcut("buy a place at the public dock of {partner}", asks=Deal.PUBLIC_DOCK),
+OWN_ACTIONS = tuple(ACTIONS.kinds)
+DEALS = {
+    Deal.SHIP: _promise_about("to ship to"),
+    Deal.NO_SHIPPING: _promise_about("not to ship to"),
+    Deal.INFLUENCE: _promise_about("to place influence at"),
+    Deal.NO_INFLUENCE: _promise_about("to place no influence at"),
+    Deal.PUBLIC_DOCK: _promise_about("to allow public sales at"),
+    Deal.PEACE: Term(
+        "a promise of peace", lambda *_: "a promise of no thug card against them", promise=True
     ),
-    price=Deal.MONEY,
+    Deal.PAYMENT: Term(
+        "a promise to pay after the sales",
+        lambda choice, _: f"a promise to pay ${choice + 1}G after the sales",
+        AMOUNT,
+        LARGEST_AMOUNT,
+        promise=True,
+        adds_up=True,
+    ),
+    Deal.MONEY: Term("money", lambda choice, _: f"${choice + 1}G", AMOUNT, LARGEST_AMOUNT),
+    Deal.CRATES: Term(
+        "crates", lambda n, _: f"{n + 1} crates" if n else "1 crate", AMOUNT, LARGEST_AMOUNT
+    ),
+    Deal.TRUCK: Term(
+        "a truck for good", lambda n, _: f"a {Size(n).label} truck for good", SIZE, len(Size)
+    ),
+    Deal.RENTAL: Term(
+        "a truck for the round",
+        lambda n, _: f"a {Size(n).label} truck for the round",
+        SIZE,
+        len(Size),
+    ),
+    Deal.THUG: Term("a thug card", lambda card, _: title(card), THUG, THUGS),
+}
+COMMON_DEALS = (
+    Shortcut("sell spare crates to {partner}", gives=Deal.CRATES),
+    Shortcut("buy spare crates from {partner}", asks=Deal.CRATES),
+    Shortcut("rent a spare truck to {partner}", gives=Deal.RENTAL),
+    Shortcut("rent a spare truck from {partner}", asks=Deal.RENTAL),
+    Shortcut("sell protection to {partner}", gives=Deal.PEACE),
+    Shortcut("buy a place at the public dock of {partner}", asks=Deal.PUBLIC_DOCK),
 )
+TERMS = Terms(ACTIONS, PASS, Deal, DEALS, COMMON_DEALS, price=Deal.MONEY)

@@ -1,14 +1,15 @@
-"""Bootleggers as one seat sees it."""
+"""Bootleggers as one seat sees it in v0. `observation_v1` adds to it."""
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, lowest_bit, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, promise_bit
 from mobzoo.core.negotiation.observation import observe_talk, observe_word
-from mobzoo.core.negotiation.state import NO_CHOICE, PROMISE_CHOICES, Side, Stage
+from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE, PROMISE_CHOICES, Side, Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, seat_after, steps_to
 from mobzoo.games.bootleggers.cards import KINDS, NO_CARD, THREATS, THUGS
+from mobzoo.games.bootleggers.debts import debt_due
 from mobzoo.games.bootleggers.influence import buys_everything, dock_for
 from mobzoo.games.bootleggers.layout import (
     LISTED_TRUCKS,
@@ -21,7 +22,6 @@ from mobzoo.games.bootleggers.layout import (
     TableSight,
 )
 from mobzoo.games.bootleggers.mobs import strength, thugs_held
-from mobzoo.games.bootleggers.promises import debt_due
 from mobzoo.games.bootleggers.sales import margin_at, price_for, twice_mean_demand
 from mobzoo.games.bootleggers.shipping import capacity, in_yard, nth_truck
 from mobzoo.games.bootleggers.state import (
@@ -55,7 +55,8 @@ def observe(state: State, seat: int, out: Observation) -> None:
         out.seats[steps_to(state, seat, state.order[steps])].rank = rank
     for place in range(state.speakeasy_count):
         observe_speakeasy(state, seat, place, out.speakeasies[place])
-    observe_promises(state, seat, out)
+    if not state.observes_all:
+        observe_promises(state, seat, out)
     observe_question(state, seat, out)
 
 
@@ -204,6 +205,8 @@ def observe_offer(state: State, seat: int, out: Observation) -> None:
             out.table.in_question[card] = 1 if side == own else -1
         for kind in range(PLACED_PROMISES):
             place = term(state.talk, side, kind)
+            if state.wide_talk and place != NO_CHOICE:
+                place %= DETAILS
             out.speakeasies[max(place, 0)].in_question |= place != NO_CHOICE
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from mobzoo.core.events import Reading, label
 from mobzoo.games.bootleggers.cards import title
-from mobzoo.games.bootleggers.layout import Deal
+from mobzoo.games.bootleggers.layout import Deal, Pledge
 from mobzoo.games.bootleggers.state import Size
 
 _PLACED = (Deal.SHIP, Deal.NO_SHIPPING, Deal.INFLUENCE, Deal.NO_INFLUENCE, Deal.PUBLIC_DOCK)
@@ -12,5 +12,5 @@ DETAILS: dict[Any, Reading] = {
     **dict.fromkeys(_PLACED, lambda place, parts: parts.name_of(place)),
     Deal.TRUCK: label(Size),
     Deal.RENTAL: label(Size),
-    Deal.THUG: lambda card, parts: title(card),
+    **dict.fromkeys((Deal.THUG, Pledge.THREAT), lambda card, parts: title(card)),
 }

@@ -43,7 +43,7 @@ class BootleggersOptions(TalkOptions):
         False, description="Trucks already in line change docks after a Big Payoff"
     )
     negotiation: Literal["full", "trade", "off"] = Field(
-        "full", description="Three sit-downs a round, one after production, or none"
+        "full", description="Every sit-down, only the one after production, or none"
     )
 
 

@@ -5,9 +5,10 @@ from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.events import Event
+from mobzoo.games.bootleggers.evidence import note_bad_luck, note_robbery
 from mobzoo.games.bootleggers.state import COPPER_FROM, SEATS, STILLS, Luck, State
 
-RAID_FACE = 5
+RAID_FACE, BEST_FACE = 5, 6
 
 
 @rule
@@ -23,7 +24,8 @@ def run_still(state: State, index: int, key: int) -> int:
         digits = 10 * digits + face
         raided |= face == RAID_FACE and index == state.copper
     if raided:
-        crates, mob.robbed = 0, 1
+        crates = 0
+        note_robbery(state, still.owner)
         emit(state, Event.RAID, still.owner)
     mob.crates += crates
     emit(state, Event.PRODUCE, still.owner, index, digits, crates)
@@ -31,10 +33,20 @@ def run_still(state: State, index: int, key: int) -> int:
 
 
 @rule
+def best_roll(state: State, seat: int) -> int:
+    dice = 0
+    for index in range(STILLS):
+        dice += state.stills[index].dice * (state.stills[index].owner == seat)
+    return BEST_FACE * dice
+
+
+@rule
 def produce(state: State) -> None:
     most, busiest = 0, NOBODY
     for rank in range(state.players):
         seat = state.order[rank]
+        if state.judges_harm:
+            note_bad_luck(state, seat, state.mobs[seat].crates + best_roll(state, seat))
         crates = run_still(state, seat, luck(state, Luck.PRODUCTION, state.round, seat))
         if crates >= most:  # a tie goes against the lower muscle, which comes later
             most, busiest = crates, seat

@@ -1,13 +1,11 @@
-"""The verdicts that wait for the end of the round. The rest fall where the deed is done."""
+"""How v0 judges peace, and the promises that wait for the end of the round."""
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import lowest_bit
-from mobzoo.core.negotiation.ledger import judge, judge_debt
+from mobzoo.core.negotiation.ledger import judge
 from mobzoo.core.negotiation.state import PROMISE_CHOICES, Verdict
-from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.layout import Deal
-from mobzoo.games.bootleggers.mobs import ask, pay
-from mobzoo.games.bootleggers.state import Ask, State
+from mobzoo.games.bootleggers.state import State
 
 
 @rule
@@ -51,31 +49,3 @@ def judge_the_round(state: State) -> None:
                 if kind != Deal.PAYMENT:
                     verdict = verdict_on_inaction(state, giver, kind, place)
                     judge(state, giver, to, kind, place, verdict)
-
-
-@rule
-def ask_for_debt(state: State) -> bool:
-    """Debts that can be paid come first, as their money may let a creditor pay in turn."""
-    for must_afford in (True, False):
-        for rank in range(state.players):
-            debtor = state.order[rank]
-            for other in range(state.players):
-                owed = state.talk.words[debtor].owed[state.order[other]]
-                if owed and (owed <= state.mobs[debtor].money or not must_afford):
-                    state.creditor = state.order[other]
-                    return ask(state, debtor, Ask.DEBT)
-    return False
-
-
-@rule
-def debt_due(state: State) -> int:
-    return state.talk.words[state.seat].owed[state.creditor]
-
-
-@rule
-def settle_debt(state: State, pays: bool) -> None:
-    if pays:
-        pay(state, state.seat, debt_due(state), state.creditor)
-    verdict = Verdict.KEPT if pays else Verdict.BROKEN
-    judge_debt(state, state.seat, state.creditor, Deal.PAYMENT, verdict)
-    state.creditor = NOBODY

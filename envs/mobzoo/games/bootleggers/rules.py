@@ -3,13 +3,15 @@
 from mobzoo.core.chance import luck, shuffle
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
-from mobzoo.core.memory import count_bits
+from mobzoo.core.memory import clear, count_bits
 from mobzoo.core.negotiation.sit_down import begin, in_session
 from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers import (
+    debts,
     influence,
+    interludes,
     mobs,
     muscle,
     production,
@@ -17,10 +19,11 @@ from mobzoo.games.bootleggers import (
     sales,
     shipping,
     thugs,
+    verdicts,
     windows,
 )
 from mobzoo.games.bootleggers.cards import NO_CARD, Card
-from mobzoo.games.bootleggers.deals import allow_talk, apply_talk
+from mobzoo.games.bootleggers.deals import accepts, allow_talk, apply_talk
 from mobzoo.games.bootleggers.events import Event
 from mobzoo.games.bootleggers.layout import (
     AMOUNT,
@@ -30,7 +33,6 @@ from mobzoo.games.bootleggers.layout import (
     PASS,
     PLACE,
     SEND,
-    TERMS,
     THUG,
     TRUCK,
     YES,
@@ -55,7 +57,6 @@ from mobzoo.games.bootleggers.state import (
 from mobzoo.games.bootleggers.stock import take_stock
 from mobzoo.games.bootleggers.windows import allow_each
 
-_ACCEPT = TERMS.accept
 _TALKS = sum(1 << phase for phase in Phase if phase.name.startswith("TALK"))
 
 
@@ -100,6 +101,9 @@ def begin_round(state: State) -> None:
         mob.markers += mob.resting
         mob.resting = mob.muscle = mob.boost = mob.warehouse = 0
         mob.had_room = mob.had_marker = mob.robbed = mob.shipped = mob.played_thug = 0
+        if state.judges_harm:
+            clear(state.evidence[seat])
+            state.called_in = 0
         state.order[seat] = seat
     for index in range(STILLS):
         state.stills[index].shut = 0
@@ -125,21 +129,34 @@ def next_phase(state: State) -> None:
     elif state.phase == Phase.LOADING:
         shipping.begin_loading(state)
     elif state.phase == Phase.DISPATCH:
-        state.unasked_trucks = 0
-        state.open_at_dispatch = state.open_now
+        shipping.end_loading(state)
     elif state.phase == Phase.SALES:
         shipping.lose_unloaded_crates(state)
         sales.open_the_doors(state, O_MALLEYS)
     elif state.phase == Phase.DEBTS:
         shipping.return_trucks(state)
-        promises.judge_the_round(state)
-    if state.sit_downs >> state.phase & 1:
+        if state.judges_harm:
+            verdicts.judge_the_round(state)
+        else:
+            promises.judge_the_round(state)
+    if state.sit_downs >> state.phase & 1 and is_worth_a_sit_down(state):
         begin(state, state.order)
+
+
+@rule
+def is_worth_a_sit_down(state: State) -> bool:
+    if state.has_interludes and state.phase == Phase.TALK_AFTER_DISPATCH:
+        return interludes.has_business_after_dispatch(state)
+    return True
 
 
 @rule
 def ask_next(state: State) -> bool:
     """Put this phase's next question, if it has one left."""
+    if state.has_interludes and state.phase == Phase.TALK_BEFORE_INFLUENCE:
+        return interludes.ask_in_interlude(state)
+    if state.has_interludes and state.phase == Phase.SALES:
+        return interludes.ask_in_sales(state)
     if _TALKS >> state.phase & 1:
         return in_session(state) and mobs.ask(state, state.seat, Ask.TALK)
     if state.phase == Phase.BIDS:
@@ -155,7 +172,7 @@ def ask_next(state: State) -> bool:
     if state.phase == Phase.SALES:
         return sales.ask_at_public_dock(state)
     if state.phase == Phase.DEBTS:
-        return promises.ask_for_debt(state)
+        return debts.ask_for_debt(state)
     return windows.ask_in_window(state)
 
 
@@ -178,6 +195,8 @@ def end_round(state: State) -> None:
         state.over |= state.mobs[seat].money >= FORTUNE
     state.over |= state.round == state.rounds
     if state.over:
+        if state.judges_harm:
+            verdicts.judge_truces(state)
         return
     if state.round in BONUS_ROUNDS:
         for seat in range(state.players):
@@ -230,7 +249,7 @@ def legal(state: State, mask: Array) -> None:
     elif question == Ask.PUBLIC_DOCK:
         mask[YES] = mask[NO] = 1
     else:
-        allow_payment(state, mask, promises.debt_due(state))
+        allow_payment(state, mask, debts.debt_due(state))
 
 
 @rule
@@ -252,6 +271,8 @@ def answer(state: State, action: int) -> bool:
     elif question == Ask.BID:
         muscle.seal_bid(state, action - BID)
     elif question == Ask.PICK or question == Ask.WINDOW or question == Ask.PLACE:
+        if state.judges_harm and question != Ask.PLACE:
+            verdicts.note_chances_to_attack(state, seat)
         if action == PASS:
             pass_turn(state)
         elif question == Ask.PLACE:
@@ -267,6 +288,8 @@ def answer(state: State, action: int) -> bool:
         return windows.name_target(state, action)
     elif question == Ask.INVESTIGATE:
         if action == PASS:
+            if state.judges_harm:
+                verdicts.note_chance_to_cancel(state, seat)
             return windows.ask_for_answer(state)
         windows.investigate(state)
     elif question == Ask.VIGORISH:
@@ -284,7 +307,7 @@ def answer(state: State, action: int) -> bool:
     elif question == Ask.PUBLIC_DOCK:
         sales.rule_on_truck(state, action == YES)
     else:
-        promises.settle_debt(state, action == YES)
+        debts.settle_debt(state, action == YES)
     return False
 
 
@@ -298,7 +321,7 @@ def pass_turn(state: State) -> None:
 
 @rule
 def apply(state: State, action: int) -> None:
-    only_words = state.ask == Ask.TALK and action != _ACCEPT
+    only_words = state.ask == Ask.TALK and not accepts(state, action) and state.phase != Phase.SALES
     phase = state.phase
     if not answer(state, action):
         proceed(state)

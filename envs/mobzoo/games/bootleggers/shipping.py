@@ -2,10 +2,11 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
-from mobzoo.core.memory import copy, lowest_bit
+from mobzoo.core.memory import clear, copy, lowest_bit
 from mobzoo.core.negotiation.ledger import judge_for_all
 from mobzoo.core.negotiation.state import Verdict
-from mobzoo.games.bootleggers.events import Event
+from mobzoo.games.bootleggers.events import Event, Loss
+from mobzoo.games.bootleggers.evidence import note_withholding
 from mobzoo.games.bootleggers.influence import dock_for
 from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.mobs import ask
@@ -42,6 +43,9 @@ def return_trucks(state: State) -> None:
             copy(state.trucks[kept], state.trucks[index])
             hand_to(state.trucks[kept], state.trucks[kept].owner)
             kept += 1
+    if state.observes_all:
+        for index in range(kept, state.truck_count):
+            clear(state.trucks[index])
     state.truck_count = kept
 
 
@@ -83,6 +87,15 @@ def begin_loading(state: State) -> None:
 
 
 @rule
+def end_loading(state: State) -> None:
+    state.unasked_trucks = 0
+    state.open_at_dispatch = state.open_now
+    for seat in range(state.players):
+        if state.mobs[seat].crates:
+            note_withholding(state, seat)
+
+
+@rule
 def ask_for_load(state: State) -> bool:
     for rank in range(state.players):
         seat = state.order[rank]
@@ -113,8 +126,8 @@ def load(state: State, crates: int) -> None:
 
 
 @rule
-def lose_load(state: State, truck: Truck) -> None:
-    emit(state, Event.SPOIL, truck.payee, truck.crates)
+def lose_load(state: State, truck: Truck, why: int) -> None:
+    emit(state, Event.SPOIL, truck.payee, truck.crates, why)
     truck.crates = 0
 
 
@@ -122,7 +135,7 @@ def lose_load(state: State, truck: Truck) -> None:
 def ask_where_to(state: State, index: int) -> bool:
     """Every loaded truck goes out. With no speakeasy open, its load is lost."""
     if state.open_now == 0:
-        lose_load(state, state.trucks[index])
+        lose_load(state, state.trucks[index], Loss.NOWHERE_OPEN)
         return False
     state.truck = index
     return ask(state, state.trucks[index].operator, Ask.DESTINATION)
@@ -147,11 +160,15 @@ def send(state: State, place: int) -> None:
     truck.at, truck.ticket = place, state.tickets
     truck.dock = dock_for(state.speakeasies[place], seat)
     state.truck, state.reordered = NO_TRUCK, 0
-    state.mobs[seat].shipped = 1
     emit(state, Event.SEND, seat, place, truck.dock, truck.crates)
-    judge_for_all(state, seat, Deal.SHIP, place, Verdict.KEPT)
+    if state.judges_harm:
+        state.evidence[seat].sent[place] += truck.crates
+    else:
+        state.mobs[seat].shipped = 1
+        judge_for_all(state, seat, Deal.SHIP, place, Verdict.KEPT)
+    takings = truck.crates * max(state.speakeasies[place].price, 1)
     verdict = Verdict.VOID if left_no_choice(state, seat, place) else Verdict.BROKEN
-    judge_for_all(state, seat, Deal.NO_SHIPPING, place, verdict)
+    judge_for_all(state, seat, Deal.NO_SHIPPING, place, verdict, takings)
 
 
 @rule
@@ -176,5 +193,5 @@ def lose_unloaded_crates(state: State) -> None:
     for seat in range(state.players):
         mob = state.mobs[seat]
         if mob.crates and not mob.warehouse:
-            emit(state, Event.SPOIL, seat, mob.crates)
+            emit(state, Event.SPOIL, seat, mob.crates, Loss.LEFT_BEHIND)
             mob.crates = 0

@@ -1,9 +1,9 @@
-"""Bootleggers' record."""
+"""Bootleggers' record. `StateV0` is frozen; `State` is v1's, and adds to it."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from mobzoo.core.compiler import Code
-from mobzoo.core.negotiation.state import TalkState
+from mobzoo.core.negotiation.state import TalkState, WideTalkState
 from mobzoo.core.records import I8, I16, I32, Array, Many, Record
 from mobzoo.games.bootleggers.cards import DECK, KINDS
 
@@ -65,6 +65,14 @@ class Ask(Code):
     DESTINATION = 10
     PUBLIC_DOCK = 11
     DEBT = 12
+
+
+class Interlude(Code):
+    """A halt within a phase."""
+
+    NONE = 0
+    CARDS = 1  # a window for thug cards alone
+    BRIBE = 2  # a sit-down between a seller at a public dock and the seat that rules on it
 
 
 class Size(Code):
@@ -179,7 +187,25 @@ class Play(Record):
     asked: Annotated[I8, "a bit for each seat that has let it stand"]
 
 
-class State(TalkState):
+class Evidence(Record):
+    """What this round has shown of one seat's promises. Sets of speakeasies are bits."""
+
+    sent: Annotated[Array, I16, SPEAKEASIES, "crates, less those that its own cards took back"]
+    withheld: Annotated[I8, "it has left, traded or destroyed whisky that it could have sent"]
+    unlucky: Annotated[I8, "a bit for each promisee whose load the dice or a rival may have cut"]
+    had_room: Annotated[Array, I8, SEATS, "by promisee: where there was a circle on its turn"]
+    had_marker: Annotated[Array, I8, SEATS, "those of them for which it then had a marker"]
+    placed: Annotated[Array, I8, SEATS, "by promisee: where it has added a marker, and left it"]
+
+
+class StateV0(TalkState):
+    judges_harm: ClassVar[bool] = False
+    """Verdicts follow from the harm done and the chances had, and debts are set off."""
+    has_interludes: ClassVar[bool] = False
+    """There are cards after the first sit-down, and cards and bribes during the sales."""
+    observes_all: ClassVar[bool] = False
+    """Its observation has the fields of `layout_v1`."""
+
     rounds: I8
     free_influence: I8
     payoff_requeues: I8
@@ -235,3 +261,15 @@ class State(TalkState):
     speakeasies: Annotated[Many[Speakeasy], SPEAKEASIES]
     stills: Annotated[Many[Still], STILLS]
     trucks: Annotated[Many[Truck], TRUCKS]
+
+
+class State(StateV0, WideTalkState):
+    judges_harm: ClassVar[bool] = True
+    has_interludes: ClassVar[bool] = True
+    observes_all: ClassVar[bool] = True
+
+    interlude: I8
+    cards_follow: Annotated[I8, "this sit-down is to be followed by a window"]
+    heard: Annotated[I8, "a bit for each seller that has had its sit-down at this public dock"]
+    called_in: Annotated[I8, "the game is about to end, so every loan is due"]
+    evidence: Annotated[Many[Evidence], SEATS]

@@ -95,8 +95,12 @@ IN_SEASON = tuple(
 
 @rule
 def speakeasy_targets(state: State, seat: int, card: int, named: int) -> int:
+    trading = state.open_now
+    if state.has_interludes and state.phase == Phase.SALES:
+        # Those before it have had their night, and this one has rolled its dice.
+        trading &= -1 << state.selling + (card == Card.THIRSTY)
     if card == Card.BUST_A_SPEAKEASY:
-        return state.open_now
+        return trading
     if card == Card.OPPORTUNITY_KNOCKS:
         wanting = state.open_now & with_free_space(state)
         if named:
@@ -108,7 +112,7 @@ def speakeasy_targets(state: State, seat: int, card: int, named: int) -> int:
         return places
     if card == Card.BIG_PAYOFF and state.mobs[seat].money < BIG_PAYOFF_COST:
         return 0
-    return state.open_now & ~(1 << O_MALLEYS)
+    return trading & ~(1 << O_MALLEYS)
 
 
 @rule
@@ -225,7 +229,10 @@ def targets(state: State, seat: int, card: int, named: int) -> int:
 @rule
 def playable(state: State, seat: int, cards: int) -> int:
     """Those of `cards` that suit this window and have something to aim at."""
-    cards &= IN_SEASON[state.phase]
+    in_season = IN_SEASON[state.phase]
+    if state.has_interludes and state.phase == Phase.SALES:
+        in_season |= 1 << Card.MOVE_OVER_PIGEON
+    cards &= in_season
     rest = cards
     while rest:
         card = lowest_bit(rest)

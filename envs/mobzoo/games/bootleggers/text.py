@@ -7,10 +7,11 @@ from mobzoo.core.state import player_name
 from mobzoo.core.text_board import board
 from mobzoo.games.bootleggers.cards import CUT_PRICE, THUGS, Card, title
 from mobzoo.games.bootleggers.data import to_dict, truck_name
+from mobzoo.games.bootleggers.debts import debt_due
 from mobzoo.games.bootleggers.options import BootleggersComponents
-from mobzoo.games.bootleggers.promises import debt_due
 from mobzoo.games.bootleggers.state import Ask, State
 from mobzoo.games.bootleggers.thugs import vigorish_due
+from mobzoo.games.bootleggers.windows import is_for_cards_alone
 
 EFFECTS = {
     Card.A_LITTLE_VIGORISH: "a rival's still pays you $3G a die or makes nothing this round",
@@ -76,7 +77,10 @@ def text(state: State, seat: int, parts: BootleggersComponents) -> str:
         hand = " ".join("{muscle}(${cost})".format(**card) for card in table["hand"])
         bid = f"; your bid is {table['sealed_bid']}" if table["sealed_bid"] else ""
         lines.append(f"Your muscle cards: {hand}{bid}")
+    lines += _cards_played(table)
     lines += _card_help(table)
+    if table.get("interlude") and table["selling"] is not None:
+        lines.append(_sale_in_progress(table))
     lines += talk_lines(table["talk"])
     if play := table["play"]:
         targets = " on " + ", ".join(play["targets"]) if play["targets"] else ""
@@ -155,6 +159,24 @@ def _mob(table: dict[str, Any], seat: int, you: bool) -> list[str]:
     ]
 
 
+def _sale_in_progress(table: dict[str, Any]) -> str:
+    name, index = table["speakeasies"][table["selling"]]["name"], table["truck_in_question"]
+    waits = "" if index is None else f"; truck {index + 1} waits at the public dock"
+    return f"{name} is buying, and wants {table['demand_left']} more{waits}"
+
+
+def _cards_played(table: dict[str, Any]) -> list[str]:
+    muscle = " ".join(map(str, table["muscle_shown"]))
+    thugs = ", ".join(
+        card
+        for card, copies in table["discards"].items()
+        if BY_TITLE[card] < THUGS
+        for _ in range(copies)
+    )
+    played = (("Muscle cards played", muscle), ("Thug cards discarded", thugs))
+    return [f"{what}: {cards}" for what, cards in played if cards]
+
+
 def _card_help(table: dict[str, Any]) -> list[str]:
     """What each thug card in sight does."""
     seen = {*table["offer"], table["face_down_card"], table["play"] and table["play"]["card"]}
@@ -175,6 +197,8 @@ def task(state: State) -> str:
             question = f"rule on {truck} at the public dock, with {state.demand} still wanted"
         case Ask.DEBT:
             question = f"pay {player_name(state.creditor)} the promised ${debt_due(state)}G, or not"
+        case Ask.WINDOW if is_for_cards_alone(state):
+            question = "play a thug card, or pass"
         case plain:
             question = {
                 Ask.BID: "bid a muscle card",

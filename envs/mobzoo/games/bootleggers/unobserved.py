@@ -1,4 +1,4 @@
-"""The public fields that bootleggers-v0's observations miss, by reason."""
+"""The public fields that each version's observations miss, by reason."""
 
 from mobzoo.core.negotiation import unobserved as talk
 
@@ -75,5 +75,53 @@ UNOBSERVED = {
         "open_now",
         "free_circles",
         "tickets",
+    ),
+}
+UNOBSERVED_V1 = {
+    "The floor goes round in muscle order, and a seat sees when it is asked": (
+        "talk.order",
+        "talk.place",
+    ),
+    "A draft's own bookkeeping, which its author's mask shows": ("talk.answered", "talk.added"),
+    "Shown during a sit-down or while a detail is awaited, and idle otherwise": (
+        "talk.counters",
+        "talk.side",
+        "talk.kind",
+    ),
+    "Shown for each kind as the promises broken, or if there are none as those kept": (
+        "talk.words.kept_kinds",
+        "talk.words.broken_kinds",
+    ),
+    "A pledge or a debt is held in two fields, which no game can change apart": (
+        "talk.words.pending",
+        "talk.words.pledges",
+    ),
+    "Shown as a sum for each pair of seats": ("talk.words.stakes",),
+    "The judge's notes on this round, from moves that every seat has observed": (
+        "open_at_loading",
+        "open_at_dispatch",
+        "speakeasies.closers",
+        "evidence.sent",
+        "evidence.withheld",
+        "evidence.unlucky",
+        "evidence.had_room",
+        "evidence.had_marker",
+        "evidence.placed",
+    ),
+    "Shown as a set of cards, and only until the picks are over": ("offer",),
+    "The speakeasy that is buying shares its mark with those that an offer or a card names": (
+        "selling",
+    ),
+    "Follows from the round, the cards in sight, the speakeasies or the trucks": (
+        "hand_size",
+        "deck",
+        "drawn",
+        "truck_deck",
+        "unasked_trucks",
+        "tickets",
+        "open_now",
+        "free_circles",
+        "mobs.fleet",
+        "mobs.tradable",
     ),
 }

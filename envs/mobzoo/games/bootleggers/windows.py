@@ -36,6 +36,7 @@ from mobzoo.games.bootleggers.shipping import nth_truck
 from mobzoo.games.bootleggers.state import SEATS, Ask, Phase, State
 from mobzoo.games.bootleggers.targets import AIMS, Aim, playable, targets, victims
 from mobzoo.games.bootleggers.thugs import take_effect
+from mobzoo.games.bootleggers.verdicts import judge_investigation, judge_play, note_card_gone
 
 
 @rule
@@ -57,9 +58,16 @@ def still_chosen(owner: int, action: int) -> int:
 
 
 @rule
+def is_for_cards_alone(state: State) -> bool:
+    return state.interlude != 0 if state.has_interludes else False
+
+
+@rule
 def might_play(state: State, seat: int) -> bool:
     """From open information alone: a seat with a face-down card is always asked."""
     mob = state.mobs[seat]
+    if is_for_cards_alone(state):
+        return state.hidden_holder == seat or playable(state, seat, mob.thugs) != 0
     return (
         state.hidden_holder == seat
         or (mob.spare_dice > 0 and stills_with_room(state, seat) != 0)
@@ -77,7 +85,7 @@ def ask_in_window(state: State) -> bool:
         rank += 1
     for _ in range(state.players):
         seat = state.order[rank]
-        if state.free_influence:
+        if state.free_influence and not is_for_cards_alone(state):
             note_chance_to_place(state, seat)
         if state.done >> seat & 1 == 0 and might_play(state, seat):
             state.turn = seat
@@ -92,12 +100,22 @@ def allow_plays(state: State, mask: Array) -> None:
     seat = state.seat
     mob = state.mobs[seat]
     allow_each(mask, THUG, playable(state, seat, thugs_held(state, seat)))
+    if is_for_cards_alone(state):
+        return
     if mob.spare_dice:
         allow_each(mask, STILL, still_choices(stills_with_room(state, seat)))
     if mob.spare_improvements:
         allow_each(mask, IMPROVE, with_free_space(state))
     if state.free_influence and mob.markers:
         allow_each(mask, PLACE, state.free_circles)
+
+
+@rule
+def note_card_played(state: State, seat: int) -> None:
+    if state.judges_harm:
+        note_card_gone(state, seat)
+    else:
+        state.mobs[seat].played_thug = 1
 
 
 @rule
@@ -109,7 +127,7 @@ def make_play(state: State, action: int) -> bool:
     if action < PLACE:
         give_up_thug(state, seat, action - THUG)
         state.play.card, state.play.by, state.play.asked = action - THUG, seat, 1 << seat
-        state.mobs[seat].played_thug = 1
+        note_card_played(state, seat)
         emit(state, Event.THUG, seat, action - THUG)
         return ask_for_target(state)
     if action < IMPROVE:
@@ -136,6 +154,13 @@ def next_targets(state: State) -> int:
 def ask_for_target(state: State) -> bool:
     if next_targets(state):
         return ask(state, state.play.by, Ask.TARGET)
+    return stand_by_targets(state)
+
+
+@rule
+def stand_by_targets(state: State) -> bool:
+    if state.judges_harm:
+        judge_play(state)
     return ask_for_answer(state)
 
 
@@ -188,7 +213,7 @@ def announce_target(state: State, aim: int, target: int) -> None:
         emit(state, Event.AT_STILL, state.seat, target, state.stills[target].owner)
     elif aim == Aim.TRUCK:
         truck = state.trucks[target]
-        emit(state, Event.AT_TRUCK, state.seat, truck.size, truck.operator, truck.crates)
+        emit(state, Event.AT_TRUCK, state.seat, truck.size, truck.operator, truck.crates, truck.at)
     else:
         emit(state, Event.AT_AMOUNT, state.seat, target + 1)
 
@@ -196,10 +221,11 @@ def announce_target(state: State, aim: int, target: int) -> None:
 @rule
 def name_target(state: State, action: int) -> bool:
     if action == PASS:
-        return ask_for_answer(state)
+        return stand_by_targets(state)
     play, target = state.play, target_chosen(state, action)
     announce_target(state, AIMS[play.card, play.named], target)
-    break_peace(state, play.by, victims(state, play.card, play.named, target))
+    if not state.judges_harm:
+        break_peace(state, play.by, victims(state, play.card, play.named, target))
     play.targets[play.named] = target
     play.named += 1
     return ask_for_target(state)
@@ -234,6 +260,9 @@ def investigate(state: State) -> None:
     give_up_thug(state, state.seat, Card.INVESTIGATION)
     state.discards[Card.INVESTIGATION] += 1
     emit(state, Event.CANCEL, state.seat, state.play.card)
-    break_peace(state, state.seat, 1 << state.play.by)
-    state.mobs[state.seat].played_thug = 1
+    if state.judges_harm:
+        judge_investigation(state, state.seat)
+    else:
+        break_peace(state, state.seat, 1 << state.play.by)
+    note_card_played(state, state.seat)
     put_card_away(state)

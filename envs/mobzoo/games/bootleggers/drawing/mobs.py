@@ -9,7 +9,8 @@ from mobzoo.core.drawing.picture import Picture, chip_width
 from mobzoo.core.negotiation.drawing import draw_word, offers_to
 from mobzoo.games.bootleggers.cards import Card, title
 from mobzoo.games.bootleggers.drawing.pieces import TRUCK_SIZE, draw_die, draw_truck
-from mobzoo.games.bootleggers.layout import STILL, TERMS, THUG, WHO
+from mobzoo.games.bootleggers.layout import STILL, THUG, WHO
+from mobzoo.games.bootleggers.layout_v1 import terms_in
 from mobzoo.games.bootleggers.state import SEATS, Ask
 from mobzoo.games.bootleggers.text import BY_TITLE, effect_of
 
@@ -38,7 +39,8 @@ def draw_mob(picture: Picture, box: Box, seat: int) -> None:
         draw_truck(picture, spot, index)
     _cards(picture, cards, seat, mob)
     draw_word(picture, word, seat)
-    picture.playable(box.inset(1), [WHO + picture.steps_to(seat), *offers_to(picture, TERMS, seat)])
+    offers = offers_to(picture, terms_in(picture.state), seat)
+    picture.playable(box.inset(1), [WHO + picture.steps_to(seat), *offers])
 
 
 def _back_room(picture: Picture, box: Box, seat: int, mob: dict[str, Any]) -> None:
