@@ -38,7 +38,7 @@ _agents: dict[str, dict[int, Factory | str]] = {
         0: "mobzoo_agents.heuristic:HeuristicAgent",
         1: "mobzoo_agents.heuristic:HeuristicAgentV1",
     },
-    "search": {0: "mobzoo_agents.search:SearchAgent"},
+    "search": {0: "mobzoo_agents.search:SearchAgent", 1: "mobzoo_agents.search:SearchAgentV1"},
     "pretrained": {0: "mobzoo_agents.pretrained:pretrained"},
     "champion": {0: "mobzoo_agents.champion:ChampionAgent"},
     "llm": {0: "mobzoo_agents.llm:LlmAgent"},

@@ -169,3 +169,7 @@ class SearchAgent(Agent):
         if thorough or len(plans) > 1:
             race.run(simulate, budget)
         return plans, race
+
+
+class SearchAgentV1(SearchAgent):
+    version = 1

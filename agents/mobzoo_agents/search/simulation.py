@@ -64,6 +64,11 @@ def _no_clock(state: Any) -> int:
     return 0
 
 
+@rule
+def _first_style(state: Any, seat: int, key: int) -> int:
+    return 0
+
+
 def _policy(game: Game, heuristic: Heuristic | None) -> Policy:
     choose = _any_move if heuristic is None else heuristic.choose
     at_random = _any_move if game.terms is None else _any_move_but_an_offer(game.terms.passing)
@@ -90,6 +95,7 @@ def _simulator(game: Game, heuristic: Heuristic | None) -> Callable[..., int]:
     policy, outlook = _policy(game, heuristic), _outlook(game, heuristic)
     propose, appraise = proposer(game, policy), outlook.appraise
     clock, counts_turns = outlook.clock or _no_clock, outlook.clock is None
+    expected_style = (heuristic and heuristic.expected_style) or _first_style
     salts = salts_for(State.dtype.itemsize // 4)
 
     @rule
@@ -134,7 +140,10 @@ def _simulator(game: Game, heuristic: Heuristic | None) -> Callable[..., int]:
                 # A heuristic's key doesn't depend on the step, so that all plans meet the same.
                 lot = fork(key, step if style == RANDOM else now * MOST_PLAYERS + mover)
                 slipped = uniform(fork(key, ~step)) < slips
-                action = policy(state, mask, RANDOM if slipped else style, lot)
+                manner = RANDOM if slipped else style
+                if manner != RANDOM and mover != seat:
+                    manner = expected_style(state, seat, fork(lot, ~0))
+                action = policy(state, mask, manner, lot)
                 if in_tree:
                     copy(known, state)
                     known.seed = 0
