@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -101,7 +101,7 @@ class SaveFile(ExitStack):
         self.callback(_remove, lock)
 
     @classmethod
-    def new(cls, path: Path, table: Table) -> Self:
+    def new(cls, path: Path, table: Table) -> "SaveFile":
         with ExitStack() as on_failure:
             file = on_failure.enter_context(cls(unused(path)))
             file.save(table)
