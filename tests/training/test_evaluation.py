@@ -76,10 +76,11 @@ def test_a_unit_of_work_depends_on_nothing_but_the_plan_and_its_tables():
     made = contest.make_contest(mobzoo.setup("explosiv"), agents, schedule, games=24, seed=0)
     in_order = [played.score.tolist() for played in spreading.play_all(made, jobs=1)]
     sent = pickle.loads(pickle.dumps(made))
-    backwards = [matches.play(sent, sent.batch_at(at)).score.tolist() for at in sent.starts()[::-1]]
+    referee = matches.Referee(sent)
+    backwards = [referee.play(sent.batch_at(at)).score.tolist() for at in sent.starts()[::-1]]
     assert (len(in_order), backwards[::-1]) == (3, in_order)
     with pytest.raises(MobZooError, match="random has other code or weights here"):
-        matches.play(replace(sent, entrants=(agents[0], "heuristic")), range(1))
+        matches.Referee(replace(sent, entrants=(agents[0], "heuristic")))
 
 
 def test_an_agent_that_exists_only_here_plays_here_within_the_cores_given(monkeypatch):

@@ -61,7 +61,7 @@ def seating(schedule: Schedule, tables: range) -> Array:
 
 
 class Referee:
-    """Holds a contest's agents, and plays any of its tables."""
+    """Holds a contest's agents. What it plays depends on the contest and the tables alone."""
 
     def __init__(self, contest: Contest, threads: int | None = None) -> None:
         self.contest = contest
@@ -202,22 +202,6 @@ class _Match:
     def _all_moves(self) -> list[Moves]:
         rows = zip(np.array(self._history).T, self._messages, strict=True)
         return [Moves(actions[actions >= 0].astype(np.uint16), said) for actions, said in rows]
-
-
-_referee: Referee | None = None
-
-
-def play(contest: Contest, tables: range, threads: int = 1) -> Played:
-    """A worker's unit of work. The result depends on the contest and the tables alone.
-
-    The agents stay loaded for the next call with the same contest.
-    """
-    global _referee
-    if _referee is None or _referee.contest != contest:
-        if _referee is not None:
-            _referee.close()
-        _referee = Referee(contest, threads)
-    return _referee.play(tables)
 
 
 def _loaded(contest: Contest) -> list[Agent]:

@@ -10,15 +10,14 @@ from typing import Any
 from mobzoo import MobZooError
 from mobzoo_training.cluster.bundle import Bundle, Unpacked
 from mobzoo_training.cluster.connection import connected, cpus, last_line
-from mobzoo_training.tournaments import matches
 from mobzoo_training.tournaments.contest import Contest
-from mobzoo_training.tournaments.matches import Played
+from mobzoo_training.tournaments.matches import Played, Referee
 
 RETRIES = 3
 _TASKS_A_CPU = 2
 _LEAD = 32  # times as many may be played past a late batch, and wait in memory for it
 
-_unpacked: dict[str, tuple[Contest, Unpacked]] = {}
+_unpacked: dict[str, tuple[Referee, Unpacked]] = {}
 
 
 def play_on_cluster(address: str, contest: Contest, starts: range) -> Generator[Played, None, None]:
@@ -72,11 +71,12 @@ def _play(key: str, stored: list[Any], tables: range) -> Played | MobZooError:
     try:
         if key not in _unpacked:
             bundle, pickled = ray.get(stored[0])
-            _unpacked.clear()
+            while _unpacked:
+                _unpacked.popitem()[1][0].close()
             here = Unpacked(bundle)
             contest = pickle.loads(pickled)
             entrants = tuple(here.name(entrant) for entrant in contest.entrants)
-            _unpacked[key] = dataclasses.replace(contest, entrants=entrants), here
-        return matches.play(_unpacked[key][0], tables)
+            _unpacked[key] = Referee(dataclasses.replace(contest, entrants=entrants), 1), here
+        return _unpacked[key][0].play(tables)
     except MobZooError as error:
         return MobZooError(str(error))
