@@ -88,7 +88,8 @@ def show(name, weights):
 
 
 def main(name, games=8000):
-    module = importlib.import_module(f"mobzoo_agents.heuristics.outlooks.{name}")
+    bare = mobzoo.get_game(name).name
+    module = importlib.import_module(f"mobzoo_agents.heuristics.outlooks.{bare}")
     features, left, scores, finals = positions(name, int(games), module)
     # Only leads matter, and a late position says more than an early one.
     weight = 1 / np.sqrt(1 + left)[:, None]

@@ -7,5 +7,6 @@ BUILT_IN = {
     ("gangster-v0", 0): "mobzoo_agents.heuristics.gangster:HEURISTIC",
     ("gangster-v0", 1): "mobzoo_agents.heuristics.gangster_v1:HEURISTIC",
     ("nostra_city-v0", 0): "mobzoo_agents.heuristics.nostra_city:HEURISTIC",
+    ("nostra_city-v1", 1): "mobzoo_agents.heuristics.nostra_city:HEURISTIC_V1",
 }
 """By game, and by the N of `heuristic-vN`."""

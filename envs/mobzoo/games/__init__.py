@@ -8,3 +8,4 @@ def register_all() -> None:
         register_lazily(f"{name}-v0", f"mobzoo.games.{name}:GAME")
         pin_bare_name(f"{name}-v0")  # programs and checkpoints rely on it
     register_lazily("bootleggers-v1", "mobzoo.games.bootleggers:GAME_V1")
+    register_lazily("nostra_city-v1", "mobzoo.games.nostra_city:GAME_V1")

@@ -19,15 +19,14 @@ from mobzoo.games.nostra_city.cards import (
     Power,
     Vendetta,
 )
-from mobzoo.games.nostra_city.layout import Observation
-from mobzoo.games.nostra_city.observation import observe
 from mobzoo.games.nostra_city.packs import move
 from mobzoo.games.nostra_city.rules import begin_phase, proceed
 from mobzoo.games.nostra_city.state import DECK, FACE_UP, PILE, Luck, Phase
 from mobzoo.games.nostra_city.table import gain, set_space
 
 BILLS = ("5", "10i", "10g", "20i", "20g", "50i", "50g")
-COMPONENTS = mobzoo.setup("nostra_city").components
+GAME = "nostra_city-v0"  # see conftest
+COMPONENTS = mobzoo.setup(GAME).components
 NAMES = [COMPONENTS.card_name(card) for card in range(CARDS)]
 SPARE_TURFS = (
     "Staten Island vice",
@@ -66,7 +65,7 @@ def position(
 ):
     """The start of a phase. Each seat gets its `cards`, a turf if they hold none, and powerless
     wiseguys up to three. The Police Raid is bill number `raid_at`, or not in the first eight."""
-    env = mobzoo.env("nostra_city", players, negotiation=negotiation, **options)
+    env = mobzoo.env(GAME, players, components=COMPONENTS, negotiation=negotiation, **options)
     env.reset(seed=0)
     env._log.clear()
     state = env._state
@@ -167,8 +166,8 @@ def table(env, seat=None):
 
 def observed(env, seat):
     """A seat's observation before its counts are scaled."""
-    sight = Observation(np.zeros(Observation.dtype.itemsize, np.uint8))
-    observe(env._state, seat, sight)
+    sight = env.setup.game.observation()
+    env.setup.game.observe(env._state, seat, sight)
     return sight
 
 

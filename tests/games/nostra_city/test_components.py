@@ -45,16 +45,16 @@ def edited(path, value):
 )
 def test_a_faulty_file_is_refused_with_its_cause(path, value, message):
     with pytest.raises(mobzoo.MobZooError, match=re.escape(message)):
-        mobzoo.setup("nostra_city", components=edited(path, value))
+        mobzoo.setup("nostra_city-v0", components=edited(path, value))
 
 
 def test_a_file_changes_the_game_and_its_names_stay_text(tmp_path):
-    source = mobzoo.get_game("nostra_city").default_components.read_text()
+    source = mobzoo.get_game("nostra_city-v0").default_components.read_text()
     source = re.sub(r"verdict_start = .*", "verdict_start = [3, 4, 5]", source)
     source = re.sub(r'name = "(\w+) Agnello"', r'name = "{seat} \1 Ünal"', source)
     path = tmp_path / "mine.toml"
     path.write_text(source.replace('"richer racket"', '"Richer_Racket"'), encoding="utf-8")
-    env = mobzoo.env("nostra_city", 5, components=path)
+    env = mobzoo.env("nostra_city-v0", 5, components=path)
     env.reset(seed=0)
     assert table(env)["verdict"] == 5
     assert any("gets {seat} " in event.text for event in env.view().events)
@@ -70,5 +70,5 @@ def test_the_largest_amounts_and_repeated_powers_keep_the_invariants():
     components["vendetta"]["cards"][2]["amount"] = 5
     components["bills"][5].update(value=100, corruption=9)
     for players in (3, 5):
-        setup = mobzoo.setup("nostra_city", players, components=components, negotiation="off")
+        setup = mobzoo.setup("nostra_city-v0", players, components=components, negotiation="off")
         assert soak(setup, 200).decisions.min() > 0

@@ -22,6 +22,8 @@ from tests.games.nostra_city.table import (
     table,
 )
 
+pytestmark = pytest.mark.usefixtures("each_version")
+
 PARTNERS = {0: ["Bronx vice"], 1: ["Queens vice"], 2: ["Queens drugs"]}
 
 
@@ -123,15 +125,15 @@ def test_a_raids_only_bill_may_go_to_either_of_two_who_were_promised():
 BID_AND_BRIBE = ("to bid on a space", "to bid on space 2", "to bribe the jury")
 
 
-@pytest.mark.parametrize(
-    ("bills", "expected"), [("5", ["void", "void"]), ("5 5 5", ["broken", "broken"])]
-)
-def test_a_burglary_excuses_a_bid_and_a_bribe_only_if_it_leaves_too_little(bills, expected):
+@pytest.mark.parametrize("bills", ["5", "5 5 5"])
+def test_a_burglary_excuses_a_bid_and_a_bribe_only_if_it_leaves_too_little(bills, each_version):
     env = promising(*BID_AND_BRIBE, banks={0: bills}, hands={1: "burglary"})
     pass_until(env, (1, "payback"))
     play(env, "play Burglary on player_0")
     end_month(env)
-    assert verdicts(env) == expected
+    # One bill never covered both promises, which only v1 takes into account.
+    excused = 0 if bills == "5 5 5" else 2 if each_version == "nostra_city-v0" else 1
+    assert verdicts(env) == ["void"] * excused + ["broken"] * (2 - excused)
 
 
 @pytest.mark.parametrize("payback", ["Hit", "Intimidation"])
@@ -182,7 +184,7 @@ def test_the_promise_of_a_title(receiver, verdict):
         ("shame", 1, "broken"),
         ("shame shame", 2, "kept"),
         ("shame", 2, "kept"),
-        ("anger", None, "kept"),
+        ("shame", None, "kept"),
         ("", None, "void"),
     ],
 )
@@ -193,6 +195,12 @@ def test_the_promise_of_no_paybacks(hand, victim, verdict):
         play(env, f"play Shame on player_{victim}")
     end_month(env)
     assert verdicts(env) == [verdict]
+
+
+def test_a_seat_whose_only_card_is_secretly_anger_is_seen_to_keep_the_peace():
+    env = promising("of no paybacks", hands={0: "anger"}, vendetta_deck="shame")
+    end_month(env)
+    assert verdicts(env) == ["kept"]
 
 
 @pytest.mark.parametrize(("bill", "verdict"), [("10g", "kept"), (None, "broken")])
@@ -225,8 +233,8 @@ def test_only_what_can_still_come_to_pass_is_promised():
 
 
 @pytest.mark.parametrize(("negotiation", "sit_downs"), [("full", 12), ("meeting", 6), ("off", 0)])
-def test_the_option_sets_how_often_they_sit_down(negotiation, sit_downs):
-    env = mobzoo.env("nostra_city", negotiation=negotiation)
+def test_the_option_sets_how_often_they_sit_down(negotiation, sit_downs, each_version):
+    env = mobzoo.env(each_version, negotiation=negotiation)
     env.reset(seed=0)
     for _ in random_moves(env, 0):
         pass

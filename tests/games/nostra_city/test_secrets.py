@@ -11,7 +11,7 @@ from mobzoo.core.events import EVERYBODY, decode
 from mobzoo.core.memory import record_at
 from mobzoo.games.nostra_city.cards import Vendetta
 from mobzoo.games.nostra_city.packs import fits
-from mobzoo.games.nostra_city.state import DECK, DISCARDS, PILE, Phase, State
+from mobzoo.games.nostra_city.state import DECK, DISCARDS, PILE, Phase, StateV0
 from mobzoo.games.nostra_city.table import reshuffle_bills
 from mobzoo.testing.positions import resampled
 from tests.games.nostra_city.table import (
@@ -61,7 +61,9 @@ def require_same_view(one, other, seat, thoroughly):
 @pytest.mark.parametrize(
     "swapped", [{1: "anger hit", 2: "anger"}, {1: "anger hit", 2: "snitch"}], ids=["deck", "rival"]
 )
-def test_swapping_a_snitch_card_for_anger_changes_nothing_that_others_see(seed, swapped):
+def test_swapping_a_snitch_card_for_anger_changes_nothing_that_others_see(
+    seed, swapped, each_version
+):
     one, other = (
         position(
             Phase.TALK_BEFORE_BUSINESS,
@@ -88,7 +90,7 @@ def test_swapping_a_snitch_card_for_anger_changes_nothing_that_others_see(seed, 
     assert table(one, 0)["seats"][1]["snitch"]
 
 
-def test_a_guilty_bribe_under_oath_looks_like_an_innocent_one_until_the_count():
+def test_a_guilty_bribe_under_oath_looks_like_an_innocent_one_until_the_count(each_version):
     envs = []
     for short in ("10i", "10g"):
         env = position(Phase.TALK_BEFORE_MEETING, month=4, negotiation="meeting")
@@ -117,7 +119,7 @@ def test_no_event_tells_a_seat_more_than_it_may_know(players):
         "see space": {"bid"},
     }
     may_name_a_bill = {"show", "take back shown", "open bribe", "count"}
-    env, heard = mobzoo.env("nostra_city", players, negotiation="off"), set()
+    env, heard = mobzoo.env("nostra_city-v0", players, negotiation="off"), set()
     for seed in range(12):
         env.reset(seed=seed)
         for _ in random_moves(env, seed):
@@ -241,7 +243,7 @@ def test_in_a_sample_whoever_put_a_guilty_bill_on_the_pile_is_the_one_who_betray
 def misled_witnesses(records):
     misled = 0
     for row in range(len(records)):
-        state = record_at(State, records, row)
+        state = record_at(StateV0, records, row)
         for witness in range(state.players + 1):
             misled += not (fits(state.bills, witness) and fits(state.vendettas, witness))
     return misled
@@ -249,7 +251,7 @@ def misled_witnesses(records):
 
 @pytest.mark.parametrize("players", [3, 5])
 def test_what_each_seat_remembers_fits_the_cards_in_true_and_sampled_worlds(players):
-    batch = mobzoo.batch("nostra_city", 128, players, seed=0, negotiation="off")
+    batch = mobzoo.batch("nostra_city-v0", 128, players, seed=0, negotiation="off")
     batch.reset()
     for turn in range(150):
         for _ in range(2):
@@ -257,7 +259,7 @@ def test_what_each_seat_remembers_fits_the_cards_in_true_and_sampled_worlds(play
         sampled = resampled(batch.setup, batch._records, turn % players)
         assert misled_witnesses(batch._records) == misled_witnesses(sampled) == 0
         for row in range(0, 128, 4):
-            truth, world = State(batch._records[row]), State(sampled[row])
+            truth, world = StateV0(batch._records[row]), StateV0(sampled[row])
             assert np.array_equal(truth.bills.maybe[players], world.bills.maybe[players])
 
 
@@ -327,7 +329,7 @@ def test_all_see_who_bribed_face_up(short, guilty):
 
 
 def test_a_sample_of_a_sample_keeps_bribes_that_were_known_only_to_be_spent():
-    env = mobzoo.env("nostra_city", 3, negotiation="off")
+    env = mobzoo.env("nostra_city-v0", 3, negotiation="off")
     env.reset(seed=18)
     for _ in islice(random_moves(env, 18), 73):
         pass

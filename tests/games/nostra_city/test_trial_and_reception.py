@@ -39,7 +39,7 @@ def next_month(env):
 
 @pytest.mark.parametrize("players", [3, 4, 5])
 def test_the_deal(players):
-    env = mobzoo.env("nostra_city", players)
+    env = mobzoo.env("nostra_city-v0", players)
     for seed in range(20):
         env.reset(seed=seed)
         seen = table(env)

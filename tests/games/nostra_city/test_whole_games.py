@@ -9,8 +9,8 @@ from tests.games.nostra_city.table import position
 
 
 @pytest.mark.parametrize("players", [3, 4, 5])
-def test_random_games_keep_the_invariants_and_use_every_kind_of_action(players):
-    setup = mobzoo.setup("nostra_city", players, offers=1)
+def test_random_games_keep_the_invariants_and_use_every_kind_of_action(players, each_version):
+    setup = mobzoo.setup(each_version, players, offers=1)
     result = soak(setup, 300)
     for kind in setup.game.actions.kinds:
         assert result.actions[kind.start : kind.start + kind.size].any(), kind.name
@@ -28,4 +28,4 @@ def test_the_invariants_notice_a_lost_card(pack):
 
 
 def test_the_record_is_under_four_kilobytes():
-    assert mobzoo.setup("nostra_city").template.nbytes < 4096
+    assert mobzoo.setup("nostra_city-v0").template.nbytes < 4096

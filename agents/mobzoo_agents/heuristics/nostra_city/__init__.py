@@ -31,7 +31,13 @@ from mobzoo_agents.heuristics.nostra_city.paybacks import (
     choose_mark,
     choose_payback,
 )
-from mobzoo_agents.heuristics.nostra_city.styles import STYLES, WEIGHTS, Style
+from mobzoo_agents.heuristics.nostra_city.styles import (
+    STYLES,
+    STYLES_V1,
+    WEIGHTS,
+    WEIGHTS_V1,
+    Style,
+)
 from mobzoo_agents.heuristics.nostra_city.talking import choose_in_sit_down
 from mobzoo_agents.heuristics.nostra_city.values import cheapest_bill, jury_value
 
@@ -39,6 +45,11 @@ from mobzoo_agents.heuristics.nostra_city.values import cheapest_bill, jury_valu
 @rule
 def choose(state: State, mask: Array, style: int, key: int) -> int:
     return play(state, mask, record_at(Style, STYLES, style), key)
+
+
+@rule
+def choose_v1(state: State, mask: Array, style: int, key: int) -> int:
+    return play(state, mask, record_at(Style, STYLES_V1, style), key)
 
 
 @rule
@@ -83,4 +94,11 @@ HEURISTIC = Heuristic(
     choose,
     tuple(WEIGHTS),
     outlook="mobzoo_agents.heuristics.outlooks.nostra_city:OUTLOOK",
+)
+HEURISTIC_V1 = Heuristic(
+    "nostra_city-v1",
+    choose_v1,
+    tuple(WEIGHTS_V1),
+    outlook="mobzoo_agents.heuristics.outlooks.nostra_city:OUTLOOK_V1",
+    version=1,
 )

@@ -5,7 +5,7 @@ import numpy as np
 from mobzoo.core.chance import fork, uniform
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, scratch_floats, scratch_ints
-from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised, trust
+from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised
 from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after, steps_to
 from mobzoo.games.nostra_city.cards import BILL_KINDS, NO_CARD, Power
@@ -19,6 +19,7 @@ from mobzoo.games.nostra_city.table import (
     money,
 )
 from mobzoo_agents.heuristics.nostra_city.bribing import list_bribes, owes_a_bribe, wiseguy_price
+from mobzoo_agents.heuristics.nostra_city.reading import faith_in, suspicion
 from mobzoo_agents.heuristics.nostra_city.styles import Style
 from mobzoo_agents.heuristics.nostra_city.values import (
     BIDDING,
@@ -26,7 +27,6 @@ from mobzoo_agents.heuristics.nostra_city.values import (
     bill_value,
     card_value,
     own_card_value,
-    suspicion,
 )
 
 MOST_USES = 12
@@ -71,9 +71,9 @@ def competition(state: State, style: Style, space: int) -> tuple[float, float]:
         odds = min(count * draw, 0.95)
         pending = all_promised(state, rival)
         if count and choices_in(pending, Promise.STAY_OUT) >> space & 1:
-            odds *= 1 - trust(state, me, rival)
+            odds *= 1 - faith_in(state, rival)
         elif count and choices_in(pending, Promise.BID) >> space & 1:
-            odds = max(odds, trust(state, me, rival))
+            odds = max(odds, faith_in(state, rival))
         alone *= 1 - odds
         weight += odds
         bids += odds * bills * style.rival_bill

@@ -95,4 +95,6 @@ def choose_bribe(state: State, mask: Array, style: Style, jury: float) -> int:
     if mask[PASS] and bribe_value(state, style, jury, kind) <= 0:
         return PASS
     helps = jury * state.box.push[kind] > 0
+    if state.keeps_history and jury > 0:  # rivals who read the signs would know us for a snitch
+        helps = False
     return OPEN_BRIBE + kind if helps and mask[OPEN_BRIBE + kind] else BILL + kind

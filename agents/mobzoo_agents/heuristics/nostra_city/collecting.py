@@ -17,10 +17,11 @@ from mobzoo.games.nostra_city.layout import (
     WISEGUY,
     Promise,
 )
-from mobzoo.games.nostra_city.state import TAKINGS, State
+from mobzoo.games.nostra_city.state import JUNE, TAKINGS, State
 from mobzoo.games.nostra_city.table import free_turfs, free_wiseguys, has_power
 from mobzoo_agents.heuristics.nostra_city.bidding import MOST_USES, list_bids
 from mobzoo_agents.heuristics.nostra_city.bribing import list_bribes, wiseguy_price
+from mobzoo_agents.heuristics.nostra_city.reading import grievance
 from mobzoo_agents.heuristics.nostra_city.styles import Style
 from mobzoo_agents.heuristics.nostra_city.values import (
     COLLECTING,
@@ -104,5 +105,7 @@ def choose_share(state: State, mask: Array, style: Style, jury: float) -> int:
         for other in range(state.players):
             excused &= state.seats[other].grudge == 0
         cost = 0.0 if excused else cost
-    cost += style.scruple + (style.honour if promised(state, me, partner, Promise.SHARE) else 0.0)
-    return PASS if bill_value(state, style, jury, kind) > cost else BILL + kind
+    word = style.share_honour * (1 - style.last_chance * state.month / JUNE)
+    cost += style.scruple + (word if promised(state, me, partner, Promise.SHARE) else 0.0)
+    cost -= style.tit_for_tat * grievance(state, partner)
+    return PASS if mask[PASS] and bill_value(state, style, jury, kind) > cost else BILL + kind

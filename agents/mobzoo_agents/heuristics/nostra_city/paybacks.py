@@ -11,15 +11,15 @@ from mobzoo.core.state import seat_after
 from mobzoo.games.nostra_city.cards import ATTACKS, FIRST_TURF, NO_CARD, Bonus, Power, Vendetta
 from mobzoo.games.nostra_city.layout import BODYGUARD, PASS, PAYBACK, TURF, WISEGUY, Promise
 from mobzoo.games.nostra_city.state import JUNE, Phase, State
-from mobzoo.games.nostra_city.table import free_wiseguys, free_with
+from mobzoo.games.nostra_city.table import free_wiseguys, free_with, on_turn
 from mobzoo.games.nostra_city.vendetta import avengers, marks
 from mobzoo.games.nostra_city.verdict import team_size
+from mobzoo_agents.heuristics.nostra_city.reading import grievance, suspicion
 from mobzoo_agents.heuristics.nostra_city.styles import Style
 from mobzoo_agents.heuristics.nostra_city.values import (
     card_value,
     own_card_value,
     power_value,
-    suspicion,
 )
 
 
@@ -42,7 +42,8 @@ def threat(state: State, style: Style, jury: float, rival: int) -> float:
     ahead = state.seats[rival].respect - state.seats[state.seat].respect
     same_side = suspicion(state, rival) if jury > 0 else 1 - suspicion(state, rival)
     opponent = 0.0 if state.phase == Phase.LAST_PAYBACKS else 0.6 * (1 - same_side)
-    return style.spite * (same_side * (1 + squash(ahead + 1, 1.5)) / 1.5 + opponent)
+    rivalry = style.spite * (same_side * (1 + squash(ahead + 1, 1.5)) / 1.5 + opponent)
+    return rivalry + style.revenge * grievance(state, rival)
 
 
 @rule
@@ -125,6 +126,8 @@ def choose_avenger(state: State, style: Style) -> int:
     power = state.box.effect[wiseguy]
     draws_a_card = power == Power.VENDETTA_IF_CHEATED or power == Power.VENDETTA_IF_HIT
     gain = own_card_value(state, style) if draws_a_card else style.income
+    if state.weighs_promises and power == Power.GRAB_IF_SHORTED:
+        gain -= style.honour if promised(state, state.seat, on_turn(state), Promise.PEACE) else 0.0
     price = 0.7 if state.phase < Phase.AUCTIONS else 0.3 if state.phase < Phase.TRIAL else 0.0
     spare = count_bits(free_wiseguys(state, state.seat))
     return WISEGUY + wiseguy if gain > price * 2 / (1 + spare) else PASS

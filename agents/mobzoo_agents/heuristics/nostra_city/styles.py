@@ -1,8 +1,10 @@
 """The weights of Nostra City's heuristic. Values are in points of respect."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from mobzoo.core.records import F32, Record
+from mobzoo.core.records import F32, Array, Record
 
 
 class Style(Record):
@@ -10,6 +12,13 @@ class Style(Record):
     talks: F32  # 1 if it makes and takes offers
     honour: F32  # the price that it puts on breaking a promise
     scruple: F32  # and on withholding a bill, over and above the risks
+    share_honour: F32  # the same as `honour` for a promise of shares, in January
+    last_chance: F32  # the part of that which is gone by June
+    tit_for_tat: F32  # what it would give to withhold a bill from a seat that has wronged it
+    revenge: F32  # the share of such a seat's loss that we count as our gain
+    share_pact: F32  # what it adds to the worth of each share promised to it
+    title_pact: F32  # and of a title, if the rival has promised it to nobody else
+    truce: F32  # the share more that a promise of peace is worth
     own_turf: F32  # what it gives up to avoid each partner's share in a collection
 
     # The jury.
@@ -55,6 +64,13 @@ _HONEST = {
     "honour": 10,
     "scruple": 0.1,
     "own_turf": 0,
+    "share_honour": 10,
+    "last_chance": 0,
+    "tit_for_tat": 0,
+    "revenge": 0,
+    "share_pact": 0,
+    "title_pact": 0,
+    "truce": 0,
     "jury": 0.3,
     "jury_per_seat": 0.18,
     "jury_if_ahead": 0.25,
@@ -87,9 +103,60 @@ _HONEST = {
 }
 WEIGHTS = {
     "honest": _HONEST,
-    "rat": {**_HONEST, "honour": 0, "scruple": -0.3, "own_card": 1.0},
+    "rat": {**_HONEST, "honour": 0, "share_honour": 0, "scruple": -0.3, "own_card": 1.0},
     "loner": {**_HONEST, "talks": 0, "scruple": 0, "own_turf": 0.1},
 }
-STYLES = np.array(
-    [[weights[field.name] for field in Style.layout] for weights in WEIGHTS.values()], np.float32
-)
+
+# The character is chosen. The other weights were fitted to v1's cards by self-play.
+_TEMPTED = {
+    **_HONEST,
+    "scruple": 0,
+    "share_honour": 0.25,
+    "last_chance": 1,
+    "tit_for_tat": 0.31,
+    "revenge": 0.1,
+    "share_pact": 0.1,
+    "title_pact": 0.5,
+    "truce": 2,
+    "jury": 0.146,
+    "jury_if_ahead": 0.41,
+    "jury_for_snitch": 4.39,
+    "jury_late": 0.11,
+    "safe_margin": 2.77,
+    "dread": 2.06,
+    "rival_push": 2.06,
+    "money": 0.17,
+    "money_in_june": 0.13,
+    "bribe_use": 0.33,
+    "income": 0.56,
+    "wiseguy": 0.42,
+    "turf": 0.45,
+    "team": 0.43,
+    "good_power": 0.32,
+    "underboss": 0.87,
+    "probe_months": 0.35,
+    "rival_bids": 1.07,
+    "rival_bill": 22.3,
+    "crowding": 2.36,
+    "bid_prospect": 0.2,
+    "whim": 0.28,
+    "own_card": 0.17,
+    "rival_card": 0.03,
+    "new_snitch": 1.03,
+    "spite": 0.38,
+    "wisdom": 0.48,
+}
+WEIGHTS_V1 = {
+    "tempted": _TEMPTED,
+    "honest": {**_TEMPTED, "share_honour": 10, "last_chance": 0},
+    "rat": {**_TEMPTED, "honour": 0, "share_honour": 0, "scruple": -0.3},
+    "loner": {**_TEMPTED, "talks": 0, "own_turf": 0.1},
+}
+
+
+def _table(styles: Mapping[str, Mapping[str, float]]) -> Array:
+    rows = [[weights[field.name] for field in Style.layout] for weights in styles.values()]
+    return np.array(rows, np.float32)
+
+
+STYLES, STYLES_V1 = _table(WEIGHTS), _table(WEIGHTS_V1)

@@ -5,7 +5,7 @@ import numpy as np
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, scratch_ints
 from mobzoo.core.negotiation.draft import offered_by
-from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised, trust
+from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised
 from mobzoo.core.negotiation.state import NO_CHOICE, Side, Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after
@@ -17,8 +17,9 @@ from mobzoo.games.nostra_city.state import JUNE, SPACES, Phase, State
 from mobzoo.games.nostra_city.table import free_wiseguys, is_investigation
 from mobzoo_agents.heuristics.nostra_city.bidding import space_value
 from mobzoo_agents.heuristics.nostra_city.bribing import best_bribe
+from mobzoo_agents.heuristics.nostra_city.reading import faith_in, suspicion
 from mobzoo_agents.heuristics.nostra_city.styles import Style
-from mobzoo_agents.heuristics.nostra_city.values import bribe_value, suspicion
+from mobzoo_agents.heuristics.nostra_city.values import bribe_value
 
 _OPEN, _SHORTCUT, _ACCEPT = TERMS.open, TERMS.shortcut, TERMS.accept
 _SHORTCUTS = tuple(int(deal.gives or 0) for deal in TERMS.shortcuts)
@@ -68,11 +69,15 @@ def receiving(state: State, style: Style, jury: float, rival: int, kind: int, sp
     if kind == Promise.BID:
         return -0.3 * jury if is_investigation(state.street[space]) else 0.0
     if kind == Promise.SHARE:
-        return 0.1 * min(shares_due(state, rival, me), 3)
+        return (0.1 + style.share_pact) * min(shares_due(state, rival, me), 3)
     if kind == Promise.TITLE:
-        return 0.3
+        return 0.3 + style.title_pact * (choices_in(all_promised(state, rival), kind) == 0)
     if kind == Promise.PEACE:
-        return state.vendettas.total[rival] * (0.15 if state.month == JUNE else 0.03)
+        return (
+            state.vendettas.total[rival]
+            * (0.15 if state.month == JUNE else 0.03)
+            * (1 + style.truce)
+        )
     if kind == Promise.BRIBE:
         return 0.3 * jury * (2 * suspicion(state, rival) - 1)
     return 0.02
@@ -121,7 +126,7 @@ def deal_value(
     """The gain from one kind of promise. `mine` and `theirs` are its choices, or NO_CHOICE."""
     gain = 0.0
     if theirs != NO_CHOICE:
-        gain += trust(state, state.seat, rival) * receiving(state, style, jury, rival, kind, theirs)
+        gain += faith_in(state, rival) * receiving(state, style, jury, rival, kind, theirs)
     if mine != NO_CHOICE:
         gain -= min(style.honour + 0.2, 1.0) * giving(state, style, jury, rival, kind, mine)
     return gain
@@ -140,6 +145,16 @@ def carve_up(state: State, style: Style, jury: float, rival: int) -> tuple[int, 
 
 
 @rule
+def title_pact(state: State, style: Style, jury: float, rival: int) -> float:
+    """The gain from promising each other the next title, or 0 if it is not to be had."""
+    if style.title_pact == 0 or not state.underboss_on_street:
+        return 0.0
+    if choices_in(all_promised(state, rival), Promise.TITLE):
+        return 0.0
+    return max(deal_value(state, style, jury, rival, Promise.TITLE, 0, 0), 0.0)
+
+
+@rule
 def choose_offer(state: State, mask: Array, style: Style, jury: float) -> int:
     me, chosen, best = state.seat, PASS, _WORTH_ASKING
     for steps in range(1, state.players):
@@ -153,6 +168,7 @@ def choose_offer(state: State, mask: Array, style: Style, jury: float) -> int:
                 chosen, best = action, gain
         mine, theirs = carve_up(state, style, jury, rival)
         gain = deal_value(state, style, jury, rival, Promise.STAY_OUT, mine, theirs)
+        gain += title_pact(state, style, jury, rival)
         if gain > best:
             chosen, best = _OPEN + steps, gain
     return chosen
@@ -173,4 +189,6 @@ def choose_in_sit_down(state: State, mask: Array, style: Style, jury: float) -> 
     mine, theirs = carve_up(state, style, jury, talk.partner)
     wanted[Side.GIVE * _KINDS + Promise.STAY_OUT] = mine + 1
     wanted[Side.ASK * _KINDS + Promise.STAY_OUT] = theirs + 1
+    if title_pact(state, style, jury, talk.partner) > 0:
+        wanted[Side.GIVE * _KINDS + Promise.TITLE] = wanted[Side.ASK * _KINDS + Promise.TITLE] = 1
     return spell(state, mask, wanted)

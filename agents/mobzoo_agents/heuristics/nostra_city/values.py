@@ -28,6 +28,7 @@ from mobzoo.games.nostra_city.packs import unsure
 from mobzoo.games.nostra_city.state import APRIL, DECK, JUNE, LAST_INNOCENT, State
 from mobzoo.games.nostra_city.table import is_investigation
 from mobzoo.games.nostra_city.verdict import investigations
+from mobzoo_agents.heuristics.nostra_city.reading import snitch_odds, suspicion
 from mobzoo_agents.heuristics.nostra_city.styles import Style
 
 COLLECTING, BIDDING, BRIBING, ANSWERING = range(4)  # the groups of powers
@@ -46,20 +47,6 @@ POWER = np.array(
 @rule
 def is_snitch(state: State) -> bool:
     return state.vendettas.count[state.seat, Vendetta.SNITCH] > 0
-
-
-@rule
-def snitch_odds(state: State, place: int) -> float:
-    """The chance that one vendetta card of a hand, or of the deck, is a snitch card."""
-    tokens = state.vendettas.maybe[state.seat, place]
-    return count_bits(tokens & state.vendettas.of_kind[Vendetta.SNITCH]) / max(
-        count_bits(tokens), 1
-    )
-
-
-@rule
-def suspicion(state: State, rival: int) -> float:
-    return min(state.vendettas.total[rival] * snitch_odds(state, rival), 1.0)
 
 
 @rule

@@ -27,6 +27,9 @@ _TABLE = SEATS * FEATURES
 GUILT_WEIGHTS = (-0.844, -1.46, 0.217, 0.0927, 0.0975, 3.21, 5.33)
 GUILT_FEATURES = len(GUILT_WEIGHTS)
 CLOSE_FINISH, SWING = 0.7, 0.93  # respect
+WEIGHTS_V1 = (1.01, 0.144, 0.176, 0.0077, 0.0365, 0.226, 0.175, 0.394, 0.0631, 1.13, 0.0293, 0.545)
+GUILT_WEIGHTS_V1 = (-1.34, -0.0724, 0.423, -0.0742, 0.0723, 0.778, 0.62)
+SWING_V1 = 1.7
 
 
 @rule
@@ -80,24 +83,28 @@ def measure_guilt(state: State, out: Array) -> None:
     out[5], out[6] = snitches / state.players, snitches / state.players / months
 
 
-@rule
-def appraise(state: State, out: Array) -> None:
-    features, signs = scratch_floats(_TABLE), scratch_floats(GUILT_FEATURES)
-    months, guilty, snitches = 0.0, 1.0 * convicted(state), 0
-    if not state.over:
-        months, odds = measure(state, features), 0.0
-        measure_guilt(state, signs)
-        for feature in range(GUILT_FEATURES):
-            odds += GUILT_WEIGHTS[feature] * signs[feature]
-        guilty = 1 / (1 + math.exp(-odds))
-    for seat in range(state.players):
-        snitches |= int(is_snitch(state, seat)) << seat
-        out[seat] = state.seats[seat].respect + rank(state, seat) / 8
-        for feature in range(FEATURES):
-            out[seat] += WEIGHTS[feature] * features[seat * FEATURES + feature]
-    spread = math.sqrt(CLOSE_FINISH**2 + SWING**2 * months)
-    chances_from(out, snitches, spread, guilty, out)
-    chances_from(out, (1 << state.players) - 1 & ~snitches, spread, 1 - guilty, out)
+def _outlook(weights: tuple[float, ...], guilt_weights: tuple[float, ...], swing: float) -> Outlook:
+    @rule
+    def appraise(state: State, out: Array) -> None:
+        features, signs = scratch_floats(_TABLE), scratch_floats(GUILT_FEATURES)
+        months, guilty, snitches = 0.0, 1.0 * convicted(state), 0
+        if not state.over:
+            months, odds = measure(state, features), 0.0
+            measure_guilt(state, signs)
+            for feature in range(GUILT_FEATURES):
+                odds += guilt_weights[feature] * signs[feature]
+            guilty = 1 / (1 + math.exp(-odds))
+        for seat in range(state.players):
+            snitches |= int(is_snitch(state, seat)) << seat
+            out[seat] = state.seats[seat].respect + rank(state, seat) / 8
+            for feature in range(FEATURES):
+                out[seat] += weights[feature] * features[seat * FEATURES + feature]
+        spread = math.sqrt(CLOSE_FINISH**2 + swing**2 * months)
+        chances_from(out, snitches, spread, guilty, out)
+        chances_from(out, (1 << state.players) - 1 & ~snitches, spread, 1 - guilty, out)
+
+    return Outlook(appraise, clock, horizon=1, sims=64)
 
 
-OUTLOOK = Outlook(appraise, clock, horizon=1, sims=64)
+OUTLOOK = _outlook(WEIGHTS, GUILT_WEIGHTS, SWING)
+OUTLOOK_V1 = _outlook(WEIGHTS_V1, GUILT_WEIGHTS_V1, SWING_V1)

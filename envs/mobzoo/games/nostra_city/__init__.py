@@ -1,5 +1,6 @@
 """Nostra City, by Sébastien Gigaudaut and David Rakoto (Hazgaard)."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from mobzoo.core.game import Game
@@ -12,24 +13,25 @@ from mobzoo.games.nostra_city import (
     layout,
     observation,
     options,
+    recall,
     rules,
     secrets,
     state,
     text,
     verdict,
 )
-from mobzoo.games.nostra_city.unobserved import UNOBSERVED
+from mobzoo.games.nostra_city.unobserved import UNOBSERVED, UNOBSERVED_V1
 
 GAME = Game(
     name="nostra_city",
     version=0,
     summary="Share the takings or cheat, and bribe the Don's jury while snitches work against you",
     players=range(options.FEWEST_PLAYERS, state.SEATS + 1),
-    state=state.State,
-    observation=layout.Observation,
+    state=state.StateV0,
+    observation=layout.ObservationV0,
     secrets=layout.Secrets,
     actions=layout.ACTIONS,
-    events=events.EVENTS,
+    events=events.EVENTS_V0,
     options=options.NostraCityOptions,
     components=components.NostraCityComponents,
     default_components=Path(__file__).with_name("components.toml"),
@@ -52,6 +54,17 @@ GAME = Game(
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
     unobserved=UNOBSERVED,
-    terms=layout.TERMS,
+    terms=layout.TERMS_V0,
     conduct=conduct.CONDUCT,
+)
+GAME_V1 = replace(
+    GAME,
+    version=1,
+    state=state.State,
+    observation=layout.Observation,
+    events=events.EVENTS,
+    default_components=Path(__file__).with_name("components-v1.toml"),
+    observe=recall.observe_everything,
+    unobserved=UNOBSERVED_V1,
+    terms=layout.TERMS,
 )

@@ -7,9 +7,10 @@ from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after
 from mobzoo.games.nostra_city.cards import ALL_RACKETS, BOROUGHS, BUSINESSES, NO_CARD, Power
 from mobzoo.games.nostra_city.events import Event
+from mobzoo.games.nostra_city.history import note_pocketed
 from mobzoo.games.nostra_city.layout import BILL, COLLECT, FIRST_PLAYER, PASS
 from mobzoo.games.nostra_city.packs import move_all
-from mobzoo.games.nostra_city.promises import judge_collection
+from mobzoo.games.nostra_city.promises import judge_collection, owe_share
 from mobzoo.games.nostra_city.state import TAKINGS, State, Step, Wrong
 from mobzoo.games.nostra_city.table import (
     allow_bills,
@@ -71,6 +72,7 @@ def collect(state: State, seat: int, turf: int) -> None:
         if other != seat and share:
             state.seats[other].owed = share
             state.partners |= 1 << other
+            owe_share(state, seat, other, share)
     if draw_bills(state, seat, TAKINGS, bills):
         draw_vendettas(state, seat, use_power(state, seat, state.wiseguy, Power.VENDETTA_IF_RAIDED))
     pay_next_share(state, seat)
@@ -132,7 +134,7 @@ def end_collection(state: State, seat: int) -> None:
     emit(state, Event.KEEP, seat, kept)
     move_all(state, state.bills, TAKINGS, seat)
     excuses = -1  # until somebody is short
-    victims = 0
+    victims, pocketed = 0, kept
     for steps in range(1, state.players):
         partner = seat_after(state, seat, steps)
         short = state.seats[partner].grudge
@@ -142,6 +144,8 @@ def end_collection(state: State, seat: int) -> None:
             cheat(state, partner, Wrong.SHARE, max(short - excuses, 0))
             excuses = max(excuses - short, 0)
             victims |= 1 << partner
+            note_pocketed(state, seat, partner, min(short, pocketed))
+            pocketed = max(pocketed - short, 0)
     judge_collection(state, seat, victims, kept)
     state.partners = state.payees = 0
     state.wiseguy = NO_CARD

@@ -110,6 +110,7 @@ class Vendetta(Code):
 
 
 ATTACKS = int(Vendetta.BODYGUARD)  # the kinds that are aimed at a rival
+PAYBACKS = int(Vendetta.ANGER)  # the kinds that can be played
 HELD_KINDS = int(Vendetta.WISEGUY)  # the kinds that stay in a hand
 VENDETTA_KINDS = len(Vendetta)
 

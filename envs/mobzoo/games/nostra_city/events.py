@@ -5,7 +5,7 @@ from mobzoo.core.events import EventKind, label, number, ordinal, player
 from mobzoo.core.negotiation.events import talk_events
 from mobzoo.games.nostra_city.cards import BOROUGHS, Bonus, Business
 from mobzoo.games.nostra_city.components import NostraCityComponents
-from mobzoo.games.nostra_city.layout import TERMS
+from mobzoo.games.nostra_city.layout import TERMS, TERMS_V0
 from mobzoo.games.nostra_city.state import Phase
 
 MONTH_NAMES = ("January", "February", "March", "April", "May", "June")
@@ -78,7 +78,7 @@ def _vendetta(value: int, components: NostraCityComponents) -> str:
     return components.vendetta_name(value)
 
 
-EVENTS = {
+_EVENTS = {
     Event.MONTH: EventKind("month", "{month} begins", month=lambda at, _: MONTH_NAMES[at]),
     Event.PHASE: EventKind("phase", "{phase}, starting with {seat}", phase=label(Phase)),
     Event.PASS: EventKind("pass", "{seat} passes"),
@@ -141,5 +141,11 @@ EVENTS = {
     Event.SEE_BILL: EventKind("see bill", "that bill is {bill}", bill=_bill),
     Event.SEE_VENDETTA: EventKind("see vendetta", "that card is {card}", card=_vendetta),
     Event.SEE_SPACE: EventKind("see space", "that bid is for space {space}", space=ordinal),
+}
+EVENTS_V0 = _EVENTS | talk_events(TERMS_V0)
+EVENTS = {
+    **_EVENTS,
+    # In v1 the name "stake" goes to what was at stake in a promise.
+    Event.STAKE: EventKind("add bill", "{seat} adds a bill to the bid"),
     **talk_events(TERMS),
 }

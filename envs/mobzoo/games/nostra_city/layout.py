@@ -1,10 +1,11 @@
 """What a Nostra City agent observes and can do. Seats count clockwise from the observer."""
 
+from copy import deepcopy
 from typing import Annotated
 
 from mobzoo.core.compiler import Code
 from mobzoo.core.layout import Actions, over, squashed
-from mobzoo.core.negotiation.observation import TalkSight, WordSight
+from mobzoo.core.negotiation.observation import TalkSight, WideTalkSight, WideWordSight, WordSight
 from mobzoo.core.negotiation.terms import Shortcut, Term, Terms
 from mobzoo.core.records import F32, I32, Array, Many, Record
 from mobzoo.games.nostra_city.cards import (
@@ -12,16 +13,29 @@ from mobzoo.games.nostra_city.cards import (
     BILL_KINDS,
     BILLS,
     BUSINESSES,
+    CARDS,
     FAMILIES,
     FAMILY_SIZE,
     HELD_KINDS,
     INVESTIGATIONS,
+    PAYBACKS,
     STREET_CARDS,
     TITLES,
     TURFS,
+    UNDERBOSS,
     WISEGUYS,
 )
-from mobzoo.games.nostra_city.state import BILL_PLACES, MONTHS, SEATS, SPACES, TRACK, Phase, Step
+from mobzoo.games.nostra_city.state import (
+    BILL_PLACES,
+    MONTHS,
+    SEATS,
+    SPACES,
+    TRACK,
+    Phase,
+    StateV0,
+    Step,
+    Wrong,
+)
 
 
 class Promise(Code):
@@ -38,10 +52,11 @@ PLAIN_PROMISES = len(Promise) - Promise.SHARE  # those that name no space
 
 
 _FEW, _MANY, _MONEY = squashed(2), squashed(6), squashed(40)
+_SET = squashed(1)  # so that any set but the empty one gives at least 0.5
 _POWER = FAMILIES + FAMILY_SIZE
 
 
-class TableSight(Record):
+class TableSightV0(Record):
     month: Annotated[Array, I32, MONTHS, "1 for the month"]
     phase: Annotated[Array, I32, len(Phase), "1 at: " + ", ".join(at.label for at in Phase)]
     step: Annotated[
@@ -72,7 +87,7 @@ class TableSight(Record):
     payback: Annotated[Array, I32, ATTACKS, "1 for the payback being played"]
 
 
-class SeatSight(WordSight):
+class SeatSightV0(WordSight):
     present: Annotated[I32, "1 if somebody sits here"]
     to_act: Annotated[I32, "1 if it is to decide"]
     on_turn: Annotated[I32, "1 if the turn in this phase is its own, -1 if it has had it"]
@@ -132,7 +147,7 @@ class BusinessSight(Record):
     turfs: Annotated[Array, I32, SEATS, _FEW, "each seat's turfs in it"]
 
 
-class BillSight(Record):
+class BillSightV0(Record):
     worth: Annotated[I32, _MONEY, "in $k"]
     push: Annotated[I32, _FEW, "on the verdict; negative is toward innocent"]
     bank: Annotated[I32, _FEW, "how many are in one's own bank"]
@@ -140,12 +155,97 @@ class BillSight(Record):
     unseen: Annotated[I32, _MANY, "that could be in the draw pile"]
 
 
-class Observation(Record):
-    table: TableSight
+class ObservationV0(Record):
+    table: TableSightV0
     talk: TalkSight
-    seats: Annotated[Many[SeatSight], SEATS]
+    seats: Annotated[Many[SeatSightV0], SEATS]
     street: Annotated[Many[SpaceSight], SPACES]
     businesses: Annotated[Many[BusinessSight], BUSINESSES, "four rackets, then three traffics"]
+    bills: Annotated[Many[BillSightV0], BILL_KINDS, "the kinds of bill, as in the component file"]
+
+
+class TableSight(TableSightV0):
+    wrong: Annotated[
+        Array, I32, len(Wrong), "1 for the wrong being answered: share, meeting, title, payback"
+    ]
+    title: Annotated[I32, over(2), "1 while a Consigliere is being named, 2 for a First Capo"]
+    underboss_waits: Annotated[I32, "1 while the Underboss waits for a space"]
+    leader: Annotated[I32, over(SEATS), "the seat, from 1, that began this phase"]
+    wiseguy: Annotated[I32, over(WISEGUYS), "the one in action, from 1"]
+    mark: Annotated[I32, over(CARDS), "the card, from 1, at which a payback is aimed"]
+    face_up: Annotated[I32, _FEW, "bills of the pile that lie face up"]
+    placed: Annotated[I32, _FEW, "bills of the bribe in progress"]
+    discards: Annotated[I32, over(BILLS), "discarded bills"]
+    street_deck: Annotated[I32, over(STREET_CARDS), "cards in it"]
+    vendetta_deck: Annotated[I32, _MANY, "cards in it"]
+    used_paybacks: Annotated[Array, I32, PAYBACKS, _FEW, "discarded, of each kind as in `hand`"]
+    guilty_counted: Annotated[Array, I32, 2, _FEW, "face-down guilty bills in March, and in June"]
+    own_bribes: Annotated[
+        Array,
+        I32,
+        MONTHS,
+        _FEW,
+        "by month: minus one's hidden guilty bills, or 1 if innocent",
+    ]
+    to_come: Annotated[Array, I32, UNDERBOSS, "1 for each face-up card that is still in a deck"]
+    owners: Annotated[
+        Array, I32, CARDS - WISEGUYS, over(SEATS), "the seat, from 1, of each card but the wiseguys"
+    ]
+    busy_turfs: Annotated[Array, I32, TURFS, "1 for each busy turf, whoever's"]
+    bid_bills: Annotated[
+        Array, I32, WISEGUYS, _FEW, "1 + the bills in each wiseguy's bid; minus if shown"
+    ]
+    bid_spaces: Annotated[Array, I32, WISEGUYS, over(SPACES), "its space from 1, if one knows it"]
+
+
+class SeatSight(SeatSightV0, WideWordSight):
+    open_bribes: Annotated[I32, _SET, "the set of months in which it bribed face up"]
+    open_treachery: Annotated[I32, _SET, "the same, with a guilty bill"]
+    hampered: Annotated[I32, _FEW, "its promised bids and bribes that paybacks excuse"]
+    known_push: Annotated[I32, squashed(4), "the net push of the bills known to be in its bank"]
+    shames: Annotated[I32, _FEW, "its Shame cards"]
+    zeal: Annotated[I32, _FEW, "its Zealous Corruptor cards"]
+    bonuses: Annotated[I32, _SET, "the set of its bonuses, at the end"]
+    unmasked: Annotated[I32, _FEW, "snitch cards that it showed at the end"]
+    share: Annotated[I32, over(3), "1 if it has a share in this collection, 3 once given anything"]
+    wronged: Annotated[I32, "1 if it is yet to answer a wrong"]
+    grudge: Annotated[I32, _FEW, "vendetta cards that it is about to draw"]
+    served: Annotated[I32, "1 if it has got a card since the latest auctions began"]
+    refund: Annotated[I32, "1 if it is yet to take a bill back"]
+    paid: Annotated[I32, _SET, "the set of seats that it has paid a full share this month"]
+    let_down: Annotated[I32, _SET, "of those that it promised full shares and left short"]
+    street_word: Annotated[
+        Array, I32, 2, SPACES, _SET, "to whom it has promised to stay out of each space; to bid"
+    ]
+    word: Annotated[
+        Array, I32, PLAIN_PROMISES, _SET, "to whom it has promised each kind, as in `promised`"
+    ]
+    oaths: Annotated[Array, I32, MONTHS, _SET, "to whom it swore acquittal, in each past month"]
+    bribes_by_month: Annotated[Array, I32, MONTHS, _FEW, "bills that it put face down on the pile"]
+    drawn: Annotated[Array, I32, 2, _MANY, "vendetta cards that it drew up to March, and since"]
+    played: Annotated[Array, I32, PAYBACKS, _FEW, "paybacks that it played, of each kind"]
+    attacked: Annotated[Array, I32, SEATS, _FEW, "paybacks that it aimed at each seat"]
+    shorted: Annotated[Array, I32, SEATS, _FEW, "bills by which it left each seat short"]
+    pocketed: Annotated[Array, I32, SEATS, _FEW, "those of them that it had drawn and kept"]
+    last_bills: Annotated[Array, I32, SPACES, _FEW, "in its bids at the latest auctions, by space"]
+    last_totals: Annotated[Array, I32, SPACES, _MONEY, "$k that those counted for, if shown"]
+    past_bids: Annotated[I32, _MANY, "its bids in the whole game"]
+    bills_bid: Annotated[I32, _MANY, "the bills in those"]
+    investigations: Annotated[I32, _FEW, "those that were on investigations"]
+    highest_bid: Annotated[I32, _MONEY, "$k, of those shown"]
+    push_spent: Annotated[I32, _MANY, "the net push of the bills that it showed in them"]
+
+
+class BillSight(BillSightV0):
+    face_up: Annotated[I32, _FEW, "on the pile"]
+    bribed: Annotated[I32, _FEW, "that one has put face down on this pile"]
+    counted: Annotated[I32, _FEW, "face-down ones that the count in March showed"]
+
+
+class Observation(ObservationV0):
+    table: TableSight
+    talk: WideTalkSight
+    seats: Annotated[Many[SeatSight], SEATS]
     bills: Annotated[Many[BillSight], BILL_KINDS, "the kinds of bill, as in the component file"]
 
 
@@ -188,22 +288,24 @@ def _about_a_space(words: str) -> Term:
     )
 
 
-TERMS = Terms(
-    ACTIONS,
-    PASS,
-    Promise,
-    {
-        Promise.STAY_OUT: _about_a_space("not to bid on"),
-        Promise.BID: _about_a_space("to bid on"),
-        Promise.SHARE: _plain("of full shares"),
-        Promise.TITLE: _plain("of the next title"),
-        Promise.PEACE: _plain("of no paybacks"),
-        Promise.BRIBE: _plain("to bribe the jury"),
-        Promise.ACQUITTAL: _plain("to bribe for acquittal only"),
-    },
-    (
-        Shortcut("share in full with {partner}, both ways", Promise.SHARE, Promise.SHARE),
-        Shortcut("keep a truce with {partner}", Promise.PEACE, Promise.PEACE),
-        Shortcut("bribe the jury if {partner} does too", Promise.BRIBE, Promise.BRIBE),
-    ),
+_PROMISES = {
+    Promise.STAY_OUT: _about_a_space("not to bid on"),
+    Promise.BID: _about_a_space("to bid on"),
+    Promise.SHARE: _plain("of full shares"),
+    Promise.TITLE: _plain("of the next title"),
+    Promise.PEACE: _plain("of no paybacks"),
+    Promise.BRIBE: _plain("to bribe the jury"),
+    Promise.ACQUITTAL: _plain("to bribe for acquittal only"),
+}
+_SHORTCUTS = (
+    Shortcut("share in full with {partner}, both ways", Promise.SHARE, Promise.SHARE),
+    Shortcut("keep a truce with {partner}", Promise.PEACE, Promise.PEACE),
+    Shortcut("bribe the jury if {partner} does too", Promise.BRIBE, Promise.BRIBE),
 )
+# Both versions have the same actions, so only the record that their terms go with differs.
+TERMS_V0 = Terms(deepcopy(ACTIONS), PASS, Promise, _PROMISES, _SHORTCUTS)
+TERMS = Terms(ACTIONS, PASS, Promise, _PROMISES, _SHORTCUTS, wide=True)
+
+
+def terms_of(state: StateV0) -> Terms:
+    return TERMS if state.wide_talk else TERMS_V0

@@ -14,6 +14,7 @@ from mobzoo.games.nostra_city.cards import (
     Power,
 )
 from mobzoo.games.nostra_city.events import Event
+from mobzoo.games.nostra_city.history import note_bids, note_shown_bid
 from mobzoo.games.nostra_city.layout import BILL, PASS, SPACE, TITLE
 from mobzoo.games.nostra_city.packs import move, nth_kind
 from mobzoo.games.nostra_city.promises import judge_bids, judge_title
@@ -112,6 +113,7 @@ def turn_over_locations(state: State) -> None:
         for index in range(state.seats[seat].bid_count):
             bid = state.seats[seat].bids[index]
             emit(state, Event.BID_PLACE, seat, bid.wiseguy, bid.space)
+        note_bids(state, seat)
         judge_bids(state, seat, spaces_bid_on(state, seat))
     state.auctioned = state.served = 0
 
@@ -184,6 +186,7 @@ def show_bid(state: State, seat: int, bid: Bid) -> int:
     if is_investigation(state.street[bid.space]):
         total += use_power(state, seat, bid.wiseguy, Power.HIGHER_BID_ON_INVESTIGATION)
     emit(state, Event.OFFER_TOTAL, seat, total, bid.space)
+    note_shown_bid(state, seat, bid, total)
     return total
 
 

@@ -2,6 +2,7 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.games.nostra_city.cards import BILL_KINDS, NO_CARD, UNDERBOSS
+from mobzoo.games.nostra_city.history import note_count
 from mobzoo.games.nostra_city.promises import close_month
 from mobzoo.games.nostra_city.state import FEBRUARY, MARCH, SPACES, State
 from mobzoo.games.nostra_city.table import (
@@ -37,6 +38,7 @@ def end_reception(state: State) -> None:
         if state.street[space] == NO_CARD:
             set_space(state, space, draw_street_card(state, any_kind=True))
     if state.month == MARCH:
+        note_count(state)
         count_the_pile(state)
         reshuffle_bills(state)
     state.month += 1

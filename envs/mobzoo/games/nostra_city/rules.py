@@ -66,6 +66,7 @@ from mobzoo.games.nostra_city.vendetta import (
     hear_next_wrong,
     marks,
     play_payback,
+    tempt_to_strike,
 )
 from mobzoo.games.nostra_city.verdict import final_verdict
 
@@ -134,10 +135,12 @@ def continue_phase(state: State) -> bool:
         return in_session(state)
     if state.phase == Phase.AUCTIONS:
         return continue_auctions(state)
-    if _FOUR_PHASES >> state.phase & 1 == 0:  # a payback window
+    if not state.weighs_promises and _FOUR_PHASES >> state.phase & 1 == 0:  # a payback window
         note_who_is_armed(state)
     while state.turn < state.players:
         step = question_for(state, on_turn(state))
+        if state.weighs_promises and step == Step.PAYBACK:
+            tempt_to_strike(state, on_turn(state))
         if step != Step.NONE:
             ask(state, on_turn(state), step)
             return True

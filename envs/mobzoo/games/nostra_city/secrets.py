@@ -73,6 +73,8 @@ def redact(state: State, seat: int) -> None:
         rival = state.seats[other]
         clear(rival.treachery)
         clear(rival.bribed)
+        if state.weighs_promises:
+            rival.loyal = 0
         for index in range(rival.bid_count):
             bid = rival.bids[index]
             if state.phase == Phase.MEETING:
@@ -99,6 +101,19 @@ def resample(state: State, seat: int, key: int) -> None:
         for half in range(2):
             make_up_treachery(state, seat, half, fork(fork(key, _Part.BRIBES), half))
         make_up_bribes(state, seat, fork(key, _Part.BRIBERS))
+        if state.weighs_promises:
+            make_up_loyalty(state, seat)
+
+
+@rule
+def make_up_loyalty(state: State, seat: int) -> None:
+    """Take each bribe of a rival that wasn't guilty to have been innocent."""
+    for other in range(state.players):
+        rival = state.seats[other]
+        if other != seat:
+            rival.loyal = rival.open_bribes & ~rival.open_treachery
+            for month in range(MONTHS):
+                rival.loyal |= int(rival.bribes[month] > rival.treachery[month]) << month
 
 
 @rule

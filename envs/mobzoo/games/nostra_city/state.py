@@ -1,9 +1,12 @@
-"""Nostra City's record. Money is in thousands of dollars, and months count from 0."""
+"""Nostra City's record. Money is in thousands of dollars, and months count from 0.
 
-from typing import Annotated
+The records named V0 are frozen. Those of v1 add to them, and rules are annotated with these.
+"""
+
+from typing import Annotated, ClassVar
 
 from mobzoo.core.compiler import Code
-from mobzoo.core.negotiation.state import TalkState
+from mobzoo.core.negotiation.state import TalkState, WideTalkState
 from mobzoo.core.records import I8, I16, I32, I64, Array, Many, Record
 from mobzoo.games.nostra_city.cards import (
     ATTACKS,
@@ -11,6 +14,7 @@ from mobzoo.games.nostra_city.cards import (
     BONUSES,
     BUSINESSES,
     CARDS,
+    PAYBACKS,
     STREET_CARDS,
     VENDETTA_KINDS,
 )
@@ -121,7 +125,7 @@ class Bid(Record):
     bills: Annotated[Array, I8, BILL_KINDS, "secret unless shown"]
 
 
-class Lieutenant(Record):
+class LieutenantV0(Record):
     """One player."""
 
     cards: Annotated[I64, "its territory"]
@@ -129,13 +133,13 @@ class Lieutenant(Record):
     shames: I8
     zeal: Annotated[I8, "its Zealous Corruptor cards"]
     bonuses: Annotated[I8, "a bit for each end-game bonus"]
-    unmasked: Annotated[I8, "1 if the end of the game showed it to be a snitch"]
+    unmasked: Annotated[I8, "snitch cards that it showed at the end; in v0, 1 at most"]
     owed: Annotated[I8, "bills due to it from the collection in progress"]
     grudge: Annotated[I8, "vendetta cards that it is about to draw"]
     paid: Annotated[I8, "a bit for each seat that got a full share from it this month"]
     let_down: Annotated[I8, "a bit for each that it promised full shares and left short"]
     armed: Annotated[I8, "1 if it held a vendetta card in a payback window this month"]
-    hampered: Annotated[I8, "1 if a payback left it too little for its promised bids and bribe"]
+    hampered: Annotated[I8, "promised bids and bribes that paybacks have put out of its reach"]
     thefts: I16
     shorted: Annotated[Array, I16, SEATS, "bills that it has withheld from each seat"]
     attacked: Annotated[Array, I16, SEATS, "paybacks that it has aimed at each seat"]
@@ -147,6 +151,26 @@ class Lieutenant(Record):
     open_bribes: Annotated[I8, "a bit for each month in which it put one face up"]
     open_treachery: Annotated[I8, "the same, for guilty ones"]
     sworn: Annotated[Array, I8, SEATS, "a bit for each month in which it promised acquittal"]
+
+
+class Past(Record):
+    """What all have seen one player do."""
+
+    drawn: Annotated[Array, I8, 2, "vendetta cards, before the count in March and after it"]
+    played: Annotated[Array, I8, PAYBACKS]
+    pocketed: Annotated[Array, I8, SEATS, "bills that it owed each seat, had drawn, and kept"]
+    bids: I8
+    bills_bid: I8
+    investigations: Annotated[I8, "its bids on them"]
+    push_spent: Annotated[I8, "the net push of the bills that it has shown in bids"]
+    highest_bid: Annotated[I16, "of those shown"]
+    last_bills: Annotated[Array, I8, SPACES, "in its bid on each space, at the latest auctions"]
+    last_totals: Annotated[Array, I16, SPACES, "what those bids counted for, if they were shown"]
+
+
+class Lieutenant(LieutenantV0):
+    loyal: Annotated[I8, "secret: a bit for each month in which it bribed with an innocent bill"]
+    past: Past
 
 
 class Box(Record):
@@ -164,7 +188,11 @@ class Box(Record):
     bonus_respect: Annotated[Array, I8, BONUSES]
 
 
-class State(TalkState):
+class StateV0(TalkState):
+    keeps_history: ClassVar[bool] = False
+    weighs_promises: ClassVar[bool] = False
+    """Whether a verdict has a stake, and asks what the giver could have done. See `promises`."""
+
     talk_before_business: I8
     talk_before_meeting: I8
 
@@ -212,6 +240,14 @@ class State(TalkState):
     guilty_counted: Annotated[Array, I8, 2, "face-down guilty bills in each count of the pile"]
 
     box: Box
-    seats: Annotated[Many[Lieutenant], SEATS]
+    seats: Annotated[Many[LieutenantV0], SEATS]
     bills: Bills
     vendettas: Vendettas
+
+
+class State(StateV0, WideTalkState):
+    keeps_history: ClassVar[bool] = True
+    weighs_promises: ClassVar[bool] = True
+
+    seats: Annotated[Many[Lieutenant], SEATS]
+    march_count: Annotated[Array, I8, BILL_KINDS, "the face-down bills that it showed"]

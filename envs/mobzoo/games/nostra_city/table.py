@@ -22,6 +22,7 @@ from mobzoo.games.nostra_city.cards import (
     Vendetta,
 )
 from mobzoo.games.nostra_city.events import Event
+from mobzoo.games.nostra_city.history import note_draw
 from mobzoo.games.nostra_city.layout import BILL, TURF, WISEGUY
 from mobzoo.games.nostra_city.packs import move, move_all, nth_kind, pick
 from mobzoo.games.nostra_city.state import DECK, DISCARDS, FACE_UP, SPACES, TRACK, Luck, State
@@ -244,6 +245,7 @@ def draw_vendettas(state: State, seat: int, wanted: int) -> None:
             emit(state, Event.RESHUFFLE, NOBODY, 1)
         kind = pick(pack, DECK, luck(state, Luck.VENDETTA, state.vendettas_drawn))
         state.vendettas_drawn += 1
+        note_draw(state, seat)
         emit(state, Event.VENDETTA, seat)
         if kind < HELD_KINDS:
             move(state, pack, DECK, seat, kind, 1 << seat)

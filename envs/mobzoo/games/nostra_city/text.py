@@ -1,5 +1,7 @@
 """Nostra City in words and as plain data."""
 
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from mobzoo.core.memory import count_bits
@@ -22,16 +24,19 @@ from mobzoo.games.nostra_city.components import Investigation, NostraCityCompone
 from mobzoo.games.nostra_city.events import MONTH_NAMES, business_name
 from mobzoo.games.nostra_city.observation import seen_bribes
 from mobzoo.games.nostra_city.packs import unsure
+from mobzoo.games.nostra_city.result import result, result_lines
 from mobzoo.games.nostra_city.state import (
     DECK,
     DISCARDS,
     FACE_UP,
     LAST_INNOCENT,
+    MARCH,
     MONTHS,
     NO_SPACE,
     PILE,
     TAKINGS,
     Bid,
+    Past,
     Phase,
     State,
     Step,
@@ -73,7 +78,7 @@ _TASKS = {
 
 
 def action_name(state: State, action: int, components: NostraCityComponents) -> str:
-    if name := talk_action_name(layout.TERMS, state, action, components):
+    if name := talk_action_name(layout.terms_of(state), state, action, components):
         return name
     kind, thing, index = layout.ACTIONS.split(action)
     step, target = Step(state.step), player_name(state.target)
@@ -191,6 +196,33 @@ class _Describer:
                 for month in range(MONTHS)
                 if player.sworn[to] >> month & 1
             ],
+            **({"past": self.past(player.past)} if state.keeps_history else {}),
+        }
+
+    def past(self, past: Past) -> Data:
+        name = self.components.vendetta_name
+        bids = enumerate(zip(past.last_bills, past.last_totals, strict=True), 1)
+        return {
+            "vendettas_drawn": list(past.drawn),
+            "paybacks": [name(at) for at, count in enumerate(past.played) for _ in range(count)],
+            "pocketed_from": list(past.pocketed[: self.state.players]),
+            "bids": past.bids,
+            "bills_bid": past.bills_bid,
+            "bids_on_investigations": past.investigations,
+            "highest_bid": past.highest_bid,
+            "push_spent": past.push_spent,
+            "last_bids": [
+                {"space": space, "count": bills, "total": total or None}
+                for space, (bills, total) in bids
+                if bills
+            ],
+        }
+
+    def hindsight(self) -> Data:
+        state = self.state
+        return {
+            "march_count": self.bills(state.march_count) if state.month > MARCH else None,
+            "result": result(state, self.seat) if _decided(state) else None,
         }
 
     def collection(self) -> Data | None:
@@ -236,9 +268,10 @@ def to_dict(state: State, seat: int, components: NostraCityComponents) -> Data:
         "wiseguy_in_action": None if committed == NO_CARD else components.card_name(committed),
         "collection": describe.collection(),
         "payback": describe.payback(),
-        "talk": talk_to_dict(layout.TERMS, state, components),
+        "talk": talk_to_dict(layout.terms_of(state), state, components),
         "convicted": convicted(state) if _decided(state) else None,
         "winners": [other for other in seats if won(state, other)] if _decided(state) else None,
+        **(describe.hindsight() if state.keeps_history else {}),
     }
 
 
@@ -257,6 +290,8 @@ def text(state: State, seat: int, components: NostraCityComponents) -> str:
         f"  decks: {table['bill_deck']} bills and the raid ({table['discards']['count']} "
         f"discarded), {table['street_deck']} street cards, {table['vendetta_deck']} vendetta cards",
     ]
+    if table.get("march_count") is not None:
+        lines.append(f"  face-down bills counted in March: {tally(table['march_count'])}")
     for number, card in enumerate(table["street"], 1):
         lines.append(f"  space {number}: {'empty' if card is None else _card(card)}")
     for other, player in enumerate(table["seats"]):
@@ -272,7 +307,8 @@ def text(state: State, seat: int, components: NostraCityComponents) -> str:
         aimed = f", aimed at {payback['aimed_at']}" if payback["aimed_at"] else ""
         by, on = player_name(payback["by"]), player_name(payback["on"])
         lines.append(f"Payback: {payback['card']} by {by} on {on}{aimed}")
-    return board(lines + talk_lines(table["talk"]))
+    lines += talk_lines(table["talk"])
+    return board(lines + (["", *result_lines(table["result"])] if table.get("result") else []))
 
 
 def task(state: State) -> str:
@@ -295,6 +331,10 @@ def _held(cards: Data) -> str:
     return f"{cards['count']}" + (
         f" [{', '.join(cards['known'] + unknown)}]" * bool(cards["known"])
     )
+
+
+def tally(names: list[str]) -> str:
+    return ", ".join(f"{count} x {name}" for name, count in Counter(names).items()) or "none"
 
 
 def _card(card: Data) -> str:
@@ -324,7 +364,35 @@ def _player_lines(seat: int, player: Data, notes: list[str]) -> list[str]:
     for bribe in player["open_bribes"]:
         bill = "a guilty bill" if bribe["guilty"] else "no guilty bill"
         lines.append(f"    bribed face up in {MONTH_NAMES[bribe['month'] - 1]}, with {bill}")
+    lines += [f"    {deeds}" for deeds in past_in_words(player, player_name)]
     for bid in player["bids"]:
         where = "a hidden space" if bid["space"] is None else f"space {bid['space']}"
         lines.append(f"    bid on {where} by {bid['wiseguy'] or 'nobody yet'}: bills {_held(bid)}")
     return lines
+
+
+def past_in_words(player: Data, name_of: Callable[[int], str]) -> list[str]:
+    """What all have seen a seat do, a line for each kind of deed that it has done."""
+    past = player.get("past")
+    if past is None:
+        return []
+    drawn = zip(past["vendettas_drawn"], ("up to March", "since April"), strict=True)
+    shares = enumerate(zip(player["withheld_from"], past["pocketed_from"], strict=True))
+    oaths = sorted({oath["month"] for oath in player["swore_acquittal"]})
+    facts = {
+        "vendetta cards drawn": [f"{count} {when}" for count, when in drawn if count],
+        "played": [tally(past["paybacks"])] * bool(past["paybacks"]),
+        "paybacks aimed": [
+            f"{count} at {name_of(to)}" for to, count in enumerate(player["paybacks_on"]) if count
+        ],
+        "left short": [
+            f"{name_of(to)} by {due} (kept {kept})" for to, (due, kept) in shares if due
+        ],
+        "swore acquittal in": [MONTH_NAMES[month - 1] for month in oaths],
+        "last bids": [
+            f"space {bid['space']} "
+            + (f"${bid['total']}k" if bid["total"] else f"unseen (bills: {bid['count']})")
+            for bid in past["last_bids"]
+        ],
+    }
+    return [f"{name}: {', '.join(listed)}" for name, listed in facts.items() if listed]

@@ -4,13 +4,12 @@ from mobzoo.core.chance import fork, luck
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import EVERYBODY, emit
 from mobzoo.core.memory import clear, count_bits, lowest_bit
-from mobzoo.core.negotiation.ledger import judge_for_all
 from mobzoo.core.records import Array
 from mobzoo.games.nostra_city.cards import BILL_KINDS, NO_CARD, Power
 from mobzoo.games.nostra_city.events import Event
-from mobzoo.games.nostra_city.layout import BILL, OPEN_BRIBE, PASS, Promise
+from mobzoo.games.nostra_city.layout import BILL, OPEN_BRIBE, PASS
 from mobzoo.games.nostra_city.packs import UNSEEN, move, pick
-from mobzoo.games.nostra_city.promises import kept_if_able
+from mobzoo.games.nostra_city.promises import bribes_in, judge_bribe, note_bribe
 from mobzoo.games.nostra_city.state import APRIL, DISCARDS, FACE_UP, PILE, Luck, State, Step
 from mobzoo.games.nostra_city.table import (
     allow_bills,
@@ -91,6 +90,7 @@ def bribe_in_secret(state: State, seat: int, kind: int) -> None:
     state.seats[seat].bribed[kind] += 1
     state.seats[seat].bribes[state.month] += 1
     state.seats[seat].treachery[state.month] += state.box.push[kind] > 0
+    note_bribe(state, seat, state.box.push[kind], face_up=False)
 
 
 @rule
@@ -99,6 +99,7 @@ def bribe_openly(state: State, seat: int, kind: int) -> None:
     move(state, state.bills, seat, FACE_UP, kind, EVERYBODY)
     state.seats[seat].open_bribes |= 1 << state.month
     state.seats[seat].open_treachery |= int(state.box.push[kind] > 0) << state.month
+    note_bribe(state, seat, state.box.push[kind], face_up=True)
 
 
 @rule
@@ -110,8 +111,7 @@ def open_push(state: State, kind: int) -> int:
 
 @rule
 def has_bribed(state: State, seat: int) -> bool:
-    player = state.seats[seat]
-    return player.bribes[state.month] > 0 or player.open_bribes >> state.month & 1 != 0
+    return bribes_in(state, seat, state.month) > 0
 
 
 @rule
@@ -119,8 +119,7 @@ def end_trial(state: State) -> None:
     bribers = 0
     for seat in range(state.players):
         bribers |= int(has_bribed(state, seat)) << seat
-        verdict = kept_if_able(state, seat, has_bribed(state, seat))
-        judge_for_all(state, seat, Promise.BRIBE, 0, verdict)
+        judge_bribe(state, seat)
     if state.month >= APRIL and count_bits(bribers) == 1:
         seat = lowest_bit(bribers)
         state.seats[seat].zeal += 1

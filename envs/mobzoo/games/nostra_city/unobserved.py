@@ -1,4 +1,4 @@
-"""The public fields that nostra_city-v0's observations miss, by reason."""
+"""The public fields that Nostra City's observations miss, by reason."""
 
 from mobzoo.core.negotiation import unobserved as talk
 
@@ -63,4 +63,41 @@ UNOBSERVED = {
     "Shown as part of a seat's respect": ("seats.shames", "seats.zeal"),
     "Follows from the street": ("occupied", "underboss_on_street"),
     "Counts that only key future luck": ("shuffles", "bills_drawn", "seats.thefts"),
+}
+
+UNOBSERVED_V1 = {
+    "The floor goes clockwise from the first player, and the seat that has it is shown": (
+        "talk.order",
+        "talk.place",
+    ),
+    "What a draft may still change, which its author's mask shows": ("talk.answered", "talk.added"),
+    "A kind of promise is shown by those broken, or with none by those kept": (
+        "talk.words.kept_kinds",
+        "talk.words.broken_kinds",
+    ),
+    "The stakes so far are shown as a sum for each pair of seats": ("talk.words.stakes",),
+    "Shown during the step or phase that uses it, and idle otherwise": (
+        "talk.counters",
+        "talk.side",
+        "talk.kind",
+        "business",
+        "target",
+        "auctioned",
+        "payback",
+        "wrong",
+    ),
+    "Follows from the street": ("occupied", "underboss_on_street"),
+    "Shown as the set of cards to come, since their order is secret": ("deck",),
+    "Shown for the deck, the hands and each kind of discard. The rest follows from those and from "
+    "the territories": ("vendettas.total", "vendettas.count"),
+    "What an onlooker would know of the face-down cards. Each seat is shown what it knows itself": (
+        "bills.maybe",
+        "vendettas.maybe",
+    ),
+    "Counts that only key future luck": (
+        "shuffles",
+        "bills_drawn",
+        "vendettas_drawn",
+        "seats.thefts",
+    ),
 }

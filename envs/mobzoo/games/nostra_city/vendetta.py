@@ -3,8 +3,7 @@
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import EVERYBODY, emit
 from mobzoo.core.memory import count_bits
-from mobzoo.core.negotiation.ledger import judge
-from mobzoo.core.negotiation.state import Verdict
+from mobzoo.core.negotiation.ledger import promised, raise_stake
 from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after
 from mobzoo.games.nostra_city.cards import (
@@ -17,9 +16,10 @@ from mobzoo.games.nostra_city.cards import (
     Vendetta,
 )
 from mobzoo.games.nostra_city.events import Event
+from mobzoo.games.nostra_city.history import note_payback
 from mobzoo.games.nostra_city.layout import BODYGUARD, PASS, PAYBACK, Promise
 from mobzoo.games.nostra_city.packs import move
-from mobzoo.games.nostra_city.promises import is_overstretched, means
+from mobzoo.games.nostra_city.promises import break_word, hamper, means
 from mobzoo.games.nostra_city.state import DISCARDS, FACE_UP, State, Step, Wrong
 from mobzoo.games.nostra_city.table import (
     allow_cards,
@@ -39,6 +39,8 @@ from mobzoo.games.nostra_city.table import (
     use_power,
 )
 
+_GRAB = 1 << Power.GRAB_IF_SHORTED
+
 
 @rule
 def cheat(state: State, seat: int, wrong: int, cards: int) -> None:
@@ -56,7 +58,7 @@ def avengers(state: State, seat: int) -> int:
         return free_with(state, seat, 1 << Power.VENDETTA_IF_HIT)
     powers = 1 << Power.VENDETTA_IF_CHEATED | 1 << Power.BILL_IF_CHEATED
     if state.wrong == Wrong.SHARE and state.bills.total[on_turn(state)] > 0:
-        powers |= 1 << Power.GRAB_IF_SHORTED
+        powers |= _GRAB
     return free_with(state, seat, powers)
 
 
@@ -66,6 +68,8 @@ def hear_next_wrong(state: State) -> None:
     draw_vendettas(state, seat, state.seats[seat].grudge)
     state.seats[seat].grudge = 0
     if avengers(state, seat):
+        if state.weighs_promises and avengers(state, seat) & free_with(state, seat, _GRAB):
+            raise_stake(state, seat, on_turn(state), Promise.PEACE, 1)
         ask(state, seat, Step.ANSWER_WRONG)
     else:
         state.wronged &= ~(1 << seat)
@@ -83,6 +87,8 @@ def answer_wrong(state: State, seat: int, action: int) -> None:
     amount = use_power(state, seat, wiseguy, power)
     if power == Power.GRAB_IF_SHORTED:
         steal_bills(state, seat, on_turn(state), amount)
+        if state.weighs_promises:
+            break_word(state, seat, on_turn(state), Promise.PEACE)
     elif power == Power.BILL_IF_CHEATED:
         draw_bills(state, seat, seat, amount)
     else:
@@ -109,6 +115,18 @@ def can_suffer(state: State, victim: int, payback: int) -> bool:
 
 
 @rule
+def tempt_to_strike(state: State, seat: int) -> None:
+    """A seat's turn in a window tests its promises of peace, if for all that an onlooker knows it
+    has a payback to play. What it really holds must not show in a verdict."""
+    pack = state.vendettas
+    for victim in range(state.players):
+        for payback in range(ATTACKS if promised(state, seat, victim, Promise.PEACE) else 0):
+            may_hold = pack.maybe[state.players, seat] & pack.of_kind[payback]
+            if may_hold and can_suffer(state, victim, payback):
+                raise_stake(state, seat, victim, Promise.PEACE, pack.total[seat])
+
+
+@rule
 def allow_paybacks(state: State, seat: int, mask: Array) -> None:
     for payback in range(ATTACKS):
         if state.vendettas.count[seat, payback]:
@@ -124,7 +142,8 @@ def play_payback(state: State, seat: int, action: int) -> None:
     move(state, state.vendettas, seat, DISCARDS, payback, EVERYBODY)
     state.seats[seat].attacked[victim] += 1
     emit(state, Event.PAYBACK, seat, payback, victim)
-    judge(state, seat, victim, Promise.PEACE, 0, Verdict.BROKEN)
+    note_payback(state, seat, payback)
+    break_word(state, seat, victim, Promise.PEACE)
     if payback == Vendetta.SHAME or payback == Vendetta.BURGLARY:
         threaten(state)
     else:
@@ -163,6 +182,7 @@ def defend(state: State, seat: int, action: int) -> None:
     if action == BODYGUARD:
         move(state, state.vendettas, seat, DISCARDS, Vendetta.BODYGUARD, EVERYBODY)
         emit(state, Event.BODYGUARD, seat, Vendetta.BODYGUARD)
+        note_payback(state, seat, Vendetta.BODYGUARD)
     else:
         commit(state, seat, card_chosen(action))
     emit(state, Event.CANCEL, seat)
@@ -188,7 +208,6 @@ def strike(state: State) -> None:
         gain(state, seat, card)
     else:
         commit(state, victim, card)
-    if means(state, victim) < means_before and is_overstretched(state, victim):
-        state.seats[victim].hampered = 1
+    hamper(state, victim, means_before - means(state, victim))
     state.mark = NO_CARD
     state.wronged, state.wrong = 1 << victim, Wrong.PAYBACK

@@ -120,7 +120,8 @@ def unmask_snitches(state: State) -> None:
     pack = state.vendettas
     for seat in range(state.players):
         if pack.count[seat, Vendetta.SNITCH]:
-            state.seats[seat].unmasked = 1
+            cards = pack.count[seat, Vendetta.SNITCH]
+            state.seats[seat].unmasked = cards if state.keeps_history else 1
             emit(state, Event.SNITCH, seat)
         for _ in range(pack.count[seat, Vendetta.SNITCH]):
             move(state, pack, seat, FACE_UP, Vendetta.SNITCH, EVERYBODY)
@@ -156,6 +157,6 @@ def won(state: State, seat: int) -> bool:
     for other in range(state.players):
         ahead = score(state, other) - score(state, seat)
         beats = ahead > 0 or (ahead == 0 and rank(state, other) > rank(state, seat))
-        if beats and state.seats[other].unmasked == state.seats[seat].unmasked:
+        if beats and (state.seats[other].unmasked != 0) == convicted(state):
             return False
     return True

@@ -10,7 +10,7 @@ from mobzoo.core.drawing.picture import TABLE, Picture
 from mobzoo.core.negotiation.drawing import draw_offer, draw_promises, talk_task
 from mobzoo.core.view import View
 from mobzoo.games.nostra_city import layout
-from mobzoo.games.nostra_city.cards import BOROUGHS, Business
+from mobzoo.games.nostra_city.cards import BOROUGHS, Bonus, Business
 from mobzoo.games.nostra_city.drawing.cards import (
     GUILTY,
     INNOCENT,
@@ -22,7 +22,7 @@ from mobzoo.games.nostra_city.drawing.cards import (
 from mobzoo.games.nostra_city.drawing.seats import draw_hand, draw_seat
 from mobzoo.games.nostra_city.events import MONTH_NAMES, business_name
 from mobzoo.games.nostra_city.state import LAST_INNOCENT, MONTHS, SPACES, TRACK, Step
-from mobzoo.games.nostra_city.text import task
+from mobzoo.games.nostra_city.text import tally, task
 
 
 def draw(view: View, names: Sequence[str]) -> str:
@@ -102,6 +102,8 @@ def _trial(picture: Picture, box: Box) -> None:
     picture.label(left, f"Pile: {counted(size, 'bribe')}, {seen} seen by you", 13, bold=True)
     lines = [*pile["known"], *(f"{bill}, face up" for bill in pile["face_up"])]
     lines += [f"{pile['purged']} purged unseen"] * bool(pile["purged"])
+    if table.get("march_count") is not None:
+        lines.append(f"Counted in March: {tally(table['march_count'])}")
     picture.playable(left, hint="\n".join(lines))
     decks = "Decks: {bill_deck} bills, {street_deck} street, {vendetta_deck} vendetta"
     picture.label(right, decks.format(**table), 13, FAINT, anchor="end")
@@ -134,6 +136,9 @@ def _matter_in_hand(picture: Picture, box: Box) -> None:
     table = picture.table
     taking_back = picture.state.step == Step.TAKE_BACK and table["to_act"] == picture.seat
     matter, promises = box.beside(-262, 6)
+    if table.get("result"):
+        _result(picture, box)
+        return
     if table["talk"]["offer"]:
         draw_offer(picture, matter)
     elif table["collection"]:
@@ -158,6 +163,19 @@ def _matter_in_hand(picture: Picture, box: Box) -> None:
     else:
         promises = box
     draw_promises(picture, promises)
+
+
+def _result(picture: Picture, box: Box) -> None:
+    result = picture.table["result"]
+    reason, bonuses = picture.panel(box, "Result").above(40, 2)
+    picture.paragraph(reason, result["reason"], 14)
+    for bonus, cell in zip(result["bonuses"], bonuses.columns(len(Bonus)), strict=True):
+        name, winner = cell.rows(2, 0)
+        title = f"{bonus['name'].capitalize()}, {respect_words(bonus['respect']) or 'no respect'}"
+        picture.label(name, title, 13, FAINT, True, "middle")
+        to = "Nobody" if bonus["to"] is None else picture.names[bonus["to"]]
+        first, second = sorted(bonus["claims"], reverse=True)[:2]
+        picture.label(winner, f"{to}: {first} to {second}", 14, INK, True, "middle")
 
 
 def _collection(picture: Picture, box: Box) -> None:

@@ -24,6 +24,7 @@ from mobzoo.games.nostra_city.drawing.cards import (
 )
 from mobzoo.games.nostra_city.events import MONTH_NAMES
 from mobzoo.games.nostra_city.state import SEATS, Step
+from mobzoo.games.nostra_city.text import past_in_words
 
 _EFFECTS = {
     Vendetta.SHAME: "A rival loses respect",
@@ -47,7 +48,7 @@ def draw_seat(picture: Picture, box: Box, seat: int) -> None:
     held = {"bill": player["bank"], "vendetta": player["vendettas"]}
     counts = [counted(cards["count"], name) for name, cards in held.items()]
     picture.label(holds, " \u00b7 ".join([*counts, counted(sum(player["bribes"]), "bribe")]), 14)
-    picture.playable(holds, hint=_known(player))
+    picture.playable(holds, hint=_known(picture, player))
     draw_word(picture, word, seat)
     draw_tags(picture, territory, [*_cards(picture, seat, player), *_facts(picture, seat, player)])
     steps = picture.steps_to(seat)
@@ -56,14 +57,16 @@ def draw_seat(picture: Picture, box: Box, seat: int) -> None:
     picture.playable(box.inset(1), [layout.TITLE + steps, *paybacks, *offers])
 
 
-def _known(player: dict[str, Any]) -> str:
+def _known(picture: Picture, player: dict[str, Any]) -> str:
     months = zip(MONTH_NAMES, player["bribes"], strict=False)
     facts = {
         "Bills seen": player["bank"]["known"],
         "Vendetta cards seen": player["vendettas"]["known"],
         "Face-down bribes": [f"{count} in {month}" for month, count in months if count],
     }
-    return "\n".join(f"{name}: {', '.join(listed)}" for name, listed in facts.items() if listed)
+    lines = [f"{name}: {', '.join(listed)}" for name, listed in facts.items() if listed]
+    past = past_in_words(player, picture.names.__getitem__)
+    return "\n".join(lines + [deeds[0].upper() + deeds[1:] for deeds in past])
 
 
 def _cards(picture: Picture, seat: int, player: dict[str, Any]) -> list[Tag]:
