@@ -21,7 +21,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/lint-imports --config tools/import_cycles.toml
+	$(BIN)/lint-imports tools/import_cycles.toml
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.run --out runs/bench
