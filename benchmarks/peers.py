@@ -72,7 +72,7 @@ def _spiel_game(game: Any, observer: Any) -> Callable[[], int]:
     """Chance is uniform in both games, so it needs no list of probabilities."""
     import pyspiel
 
-    dice, observe, terminal = (
+    draw, observe, terminal = (
         random.Random(0).random,
         observer.set_from,
         int(pyspiel.PlayerId.TERMINAL),
@@ -85,7 +85,7 @@ def _spiel_game(game: Any, observer: Any) -> Callable[[], int]:
                 observe(state, player)
                 decisions += 1
             legal = state.legal_actions()
-            state.apply_action(legal[int(dice() * len(legal))])
+            state.apply_action(legal[int(draw() * len(legal))])
         return decisions
 
     return play_one

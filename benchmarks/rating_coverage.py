@@ -48,22 +48,18 @@ WORLDS = {
 
 def simulate(world: World, seed: int) -> tuple[Array, Array]:
     """Who sat where and won what, as [deals, rotations, seats]."""
-    dice = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     seated = seating(RoundRobin(len(world.points), world.players, seed), range(world.deals))
     strength = (np.array(world.points)[seated] + world.seat_points) / POINTS
     # The greatest of strength plus Gumbel noise is a draw from the softmax.
-    fixed = dice.gumbel(size=(world.deals, world.players))
+    fixed = rng.gumbel(size=(world.deals, world.players))
     repeated = np.stack([np.roll(fixed, turn, axis=1) for turn in range(world.players)], axis=1)
     by_game = (*seated.shape[:2], 1)
-    luck = np.where(
-        dice.random(by_game) < world.same_luck, repeated, dice.gumbel(size=seated.shape)
-    )
+    luck = np.where(rng.random(by_game) < world.same_luck, repeated, rng.gumbel(size=seated.shape))
     wins = np.eye(world.players)[(strength + luck).argmax(axis=2)]
-    second = dice.multinomial(1, softmax(strength, axis=2))
-    wins = np.maximum(wins, second * (dice.random(by_game) < world.tied))
-    return seated, wins / wins.sum(axis=2, keepdims=True) * (
-        dice.random(by_game) >= world.undecided
-    )
+    second = rng.multinomial(1, softmax(strength, axis=2))
+    wins = np.maximum(wins, second * (rng.random(by_game) < world.tied))
+    return seated, wins / wins.sum(axis=2, keepdims=True) * (rng.random(by_game) >= world.undecided)
 
 
 def coverage(world: World, trials: int) -> tuple[float, float, float]:

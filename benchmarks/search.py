@@ -33,32 +33,32 @@ def search(rounds: int, seconds: float) -> str:
 
 def _ours() -> Callable[[], int]:
     """One search at a random moment of a random game. It counts the simulations really run."""
-    agent, dice = mobzoo_agents.load(OURS, "explosiv", seed=0), random.Random(0)
+    agent, rng = mobzoo_agents.load(OURS, "explosiv", seed=0), random.Random(0)
     batch, views = mobzoo.batch("explosiv", 1, seed=0), []
     batch.reset()
     for _ in range(1000):
         views.append(batch.views())
         batch.step(batch.random_actions())
-    return lambda: int(agent.analyse(dice.choice(views)).visits.sum())
+    return lambda: int(agent.analyse(rng.choice(views)).visits.sum())
 
 
 def _open_spiel() -> Callable[[], int]:
     import pyspiel
 
-    game, dice, states = pyspiel.load_game("hearts"), random.Random(0), []
+    game, rng, states = pyspiel.load_game("hearts"), random.Random(0), []
     while len(states) < 1000:
         state = game.new_initial_state()
         while not state.is_terminal():
             # With one legal move it returns without searching.
             if len(state.history()) > _PASSING_ENDS and len(state.legal_actions()) > 1:
                 states.append(state.clone())
-            state.apply_action(dice.choice(state.legal_actions()))
+            state.apply_action(rng.choice(state.legal_actions()))
     policy = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
     evaluator = pyspiel.RandomRolloutEvaluator(1, 0)
     bot = pyspiel.ISMCTSBot(0, evaluator, 2.0, SIMS, -1, policy, False, False)
 
     def work() -> int:
-        bot.step(dice.choice(states))
+        bot.step(rng.choice(states))
         return SIMS
 
     return work

@@ -41,17 +41,17 @@ def positions(name, games, module):
         return run
 
     batch = mobzoo.batch(name, games, seed=12345, auto_reset=False, observations=False)
-    agent, dice = mobzoo_agents.load("heuristic", name, seed=0), np.random.default_rng(0)
+    agent, rng = mobzoo_agents.load("heuristic", name, seed=0), np.random.default_rng(0)
     step, rows, records = batch.reset(), [], []
     ticks, tick = np.zeros(games), each(clock) if clock else None
     while not step.done.all():
         playing, actions = ~step.done, batch.random_actions()
-        sober = playing & (dice.random(games) > SLIPS)
+        sober = playing & (rng.random(games) > SLIPS)
         actions[sober] = agent.act_batch(batch.views(sober))
         seats, before, step = step.seat, ticks.copy(), batch.step(actions)
         if tick:
             tick(batch.positions().records, ticks)
-        stops = ticks != before if tick else (step.seat != seats) & (dice.random(games) < KEPT)
+        stops = ticks != before if tick else (step.seat != seats) & (rng.random(games) < KEPT)
         rows.append(np.flatnonzero(stops & ~step.done))
         records.append(batch.positions().records[rows[-1]])
     rows, records = np.concatenate(rows), np.concatenate(records)

@@ -14,7 +14,6 @@ from mobzoo.core.errors import unknown
 from mobzoo.core.memory import record_at
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
-from mobzoo_agents.heuristics import BUILT_IN
 from mobzoo_agents.outlook import Outlook
 
 
@@ -45,7 +44,16 @@ class Heuristic:
         return kernel(heuristic, f"the heuristic of {self.game}")
 
 
-_heuristics: dict[tuple[str, int], Heuristic | str] = dict(BUILT_IN)
+# By game, and by the N of `heuristic-vN`. Ours are imported when they are first used.
+_heuristics: dict[tuple[str, int], Heuristic | str] = {
+    ("bootleggers-v0", 0): "mobzoo_agents.heuristics.bootleggers:HEURISTIC",
+    ("bootleggers-v1", 1): "mobzoo_agents.heuristics.bootleggers:HEURISTIC_V1",
+    ("explosiv-v0", 0): "mobzoo_agents.heuristics.explosiv:HEURISTIC",
+    ("gangster-v0", 0): "mobzoo_agents.heuristics.gangster:HEURISTIC",
+    ("gangster-v0", 1): "mobzoo_agents.heuristics.gangster_v1:HEURISTIC",
+    ("nostra_city-v0", 0): "mobzoo_agents.heuristics.nostra_city:HEURISTIC",
+    ("nostra_city-v1", 1): "mobzoo_agents.heuristics.nostra_city:HEURISTIC_V1",
+}
 
 
 def add_heuristic(heuristic: Heuristic) -> None:

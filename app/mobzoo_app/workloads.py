@@ -117,7 +117,7 @@ def heuristic_batch(setup: Setup, seed: int) -> Work:
 
 def aec_loop(env: Any, seed: int) -> Work:
     """One game of any masked PettingZoo environment, in PettingZoo's usual loop."""
-    dice = random.Random(seed).random
+    draw = random.Random(seed).random
     env.reset(seed=seed)
 
     def work() -> int:
@@ -129,7 +129,7 @@ def aec_loop(env: Any, seed: int) -> Work:
                 env.step(None)
             else:
                 legal = observation["action_mask"].nonzero()[0]
-                env.step(legal.item(int(dice() * len(legal))))
+                env.step(legal.item(int(draw() * len(legal))))
                 decisions += 1
         return decisions
 

@@ -94,14 +94,14 @@ def _read(view: View) -> None:
 
 def open_changes_show(setup: Setup) -> None:
     """Two moves that a seat sees differ leave it, as a rule, with different views."""
-    env, dice = MobZooEnv(setup), np.random.default_rng(0)
+    env, rng = MobZooEnv(setup), np.random.default_rng(0)
     records = positions(setup, 120)
     shown: dict[str, list[bool]] = {"observation": [], "text": [], "to_dict": []}
     for record, mask in zip(records, masks(setup, records), strict=True):
         if mask.sum() < 2:
             continue
-        seat = int(dice.integers(setup.players))
-        choices = dice.choice(np.flatnonzero(mask), 2, replace=False)
+        seat = int(rng.integers(setup.players))
+        choices = rng.choice(np.flatnonzero(mask), 2, replace=False)
         one, other = (after(env, record, action, seat) for action in choices)
         if one.events != other.events and (one.as_views.records != other.as_views.records).any():
             shown["observation"].append(not np.array_equal(one.observation, other.observation))

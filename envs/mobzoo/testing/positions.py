@@ -120,10 +120,10 @@ def in_progress(env: MobZooEnv) -> bool:
 
 def random_moves(env: MobZooEnv, seed: int) -> Iterator[int]:
     """Play on to the end, yielding each action before it is played."""
-    dice = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     while in_progress(env):
         legal = legal_actions(env)
         require(len(legal), "the seat to act has no move")
-        action = int(legal[dice.integers(len(legal))])
+        action = int(legal[rng.integers(len(legal))])
         yield action
         env.step(action)

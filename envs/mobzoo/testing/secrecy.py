@@ -132,7 +132,7 @@ def _cause(fault: AssertionError) -> str:
 def turns_depend_on_no_secret(setup: Setup) -> None:
     """One move in two worlds that a seat can't tell apart: unless an event tells them apart,
     the same moves are forced, the same seat acts next, and the view is the same."""
-    game, env, dice = setup.game, MobZooEnv(setup), np.random.default_rng(0)
+    game, env, rng = setup.game, MobZooEnv(setup), np.random.default_rng(0)
     records = positions(setup)
     true_masks = masks(setup, records)
     for seat in range(setup.players):
@@ -144,22 +144,22 @@ def turns_depend_on_no_secret(setup: Setup) -> None:
         for row in range(seat, min(len(records), 1500), setup.players):
             shared = np.flatnonzero(true_masks[row] & world_masks[row])
             if len(shared):
-                action = int(shared[dice.integers(len(shared))])
+                action = int(shared[rng.integers(len(shared))])
                 one, other = (after(env, at[row], action, seat) for at in (records, worlds))
                 _require_told_apart(one, other, f"`{game.actions.kind_of(action).name}`")
 
 
 def whispers_stay_private(setup: Setup) -> None:
     """Two moves that only their maker is told apart leave the others with the same view."""
-    game, env, dice = setup.game, MobZooEnv(setup), np.random.default_rng(0)
+    game, env, rng = setup.game, MobZooEnv(setup), np.random.default_rng(0)
     records = positions(setup, 800)
     for record, mask in zip(records, masks(setup, records), strict=True):
         if mask.sum() < 2:
             continue
         actor = game.state(record).seat
-        seat = (actor + int(dice.integers(1, setup.players))) % setup.players
+        seat = (actor + int(rng.integers(1, setup.players))) % setup.players
         views, told = [], []
-        for action in dice.choice(np.flatnonzero(mask), 2, replace=False):
+        for action in rng.choice(np.flatnonzero(mask), 2, replace=False):
             views.append(after(env, record, action, seat))
             told.append(env._log.seen_by(actor).tolist())
         # One move that is whispered and one that is not needn't look alike.

@@ -136,14 +136,14 @@ class _Model:
 
         Drawing the prior too is what gives a winless agent an interval, and one like Jeffreys's.
         """
-        dice = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         wanted = int(np.clip(_WORK / self._numbers, _FEWEST_REPLICATES, REPLICATES))
         at_once = max(1, int(_NUMBERS_AT_ONCE / self._numbers))
         fits = []
         for first in range(0, wanted, at_once):
             count = min(at_once, wanted - first)
-            weights = dice.exponential(size=(count, self.blocks))
-            prior = dice.gamma(self.prior, size=(count, *self.prior.shape)) + self.prior * 1e-4
+            weights = rng.exponential(size=(count, self.blocks))
+            prior = rng.gamma(self.prior, size=(count, *self.prior.shape)) + self.prior * 1e-4
             fits.append(self.fit(best.repeat(count, axis=0), weights, prior, 0.01))
         return np.concatenate(fits)
 
