@@ -1,4 +1,4 @@
-# Needs Python 3.11 or newer. Pick one with `make test PYTHON=python3.12`.
+# Needs Python 3.11 to 3.14. Pick one with `make test PYTHON=python3.12`.
 PYTHON ?= python3
 PYTEST_FLAGS ?= -n auto --maxprocesses 4 --dist loadfile
 BIN := .venv/bin
@@ -28,8 +28,8 @@ bench: .venv/.bench
 
 # pip is the last thing that `venv` makes, so a run that was cut short is done again.
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
-		echo "MobZoo needs Python 3.11 or newer, and '$(PYTHON)' is not." \
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' || { \
+		echo "MobZoo needs Python 3.11 to 3.14, and '$(PYTHON)' is not." \
 			"Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.11" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
