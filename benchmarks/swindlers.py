@@ -1,6 +1,7 @@
 """Agents for bootleggers-v1 that play like another, but for one trick at the sit-downs."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from mobzoo.games.bootleggers.layout import NO, PASS, Deal, Pledge
 from mobzoo.games.bootleggers.layout_v1 import TERMS
 from mobzoo.games.bootleggers.state import Ask, Phase, State
 
-Pitch = tuple[dict[int, int], int] | None
+Pitch = tuple[dict[Any, int], int] | None
 """What the swindler gives, as a choice for each kind of term, and the cash that it asks."""
 Trick = Callable[[State, int, int], Pitch]
 """(state, swindler, partner)"""

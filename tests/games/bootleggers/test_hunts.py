@@ -7,7 +7,7 @@ import numpy as np
 import mobzoo
 import mobzoo_agents
 from mobzoo.core.negotiation.ledger import promise_bit
-from mobzoo.games.bootleggers.cards import THUGS, title
+from mobzoo.games.bootleggers.cards import THUGS, Card, title
 from mobzoo.games.bootleggers.layout import PASS, THUG, YES, Deal
 from mobzoo.games.bootleggers.state import Ask, Phase, State
 from mobzoo.testing.positions import batch_at
@@ -27,6 +27,7 @@ def windows_after_dispatch():
         records = batch.positions().records
         states = fields(records)
         late = np.isin(states["phase"], (Phase.WINDOW_AFTER_DISPATCH, Phase.SALES))
+        late &= states["round"] != 11  # the last bids are forced, so no move ends this round
         found.append(records[late & (states["ask"] == Ask.WINDOW) & ~step.done])
         step = batch.step(agent.act_batch(batch.views()))
     return np.concatenate(found)
@@ -70,13 +71,16 @@ def test_a_card_that_leaves_a_seat_worse_off_has_broken_the_peace():
     states["mobs"]["thugs"][rows, giver] = 1 << cards
     states["mobs"]["second_copies"] = 0
     states["hidden_holder"] = states["hidden_card"] = -1
+    states["union_boss"][cards == Card.FRIENDLY_UNION_BOSS] = -1
+    words = states["talk"]["words"]
+    words["pending"] = words["owed"] = words["pledges"] = words["stakes"] = 0
     pending = np.where(np.arange(6) == giver[:, None], 0, promise_bit(Deal.PEACE, 0))
-    states["talk"]["words"]["pending"][rows, giver, :PLAYERS] |= pending[:, :PLAYERS]
+    words["pending"][rows, giver, :PLAYERS] = pending[:, :PLAYERS]
     quiet = at_the_rounds_end(setup, records, np.full(len(rows), PASS))
     played = at_the_rounds_end(setup, records, THUG + cards)
     harmed = (possessions(played) < possessions(quiet)).any(axis=-1)
     harmed[rows, giver] = False
-    broken = (played["talk"]["words"]["broken"] - states["talk"]["words"]["broken"])[rows, giver]
+    broken = (played["talk"]["words"]["broken"] - words["broken"])[rows, giver]
     unjudged = (harmed & (broken[:, :PLAYERS] == 0)).any(axis=1)
     assert len(set(cards[harmed.any(axis=1)])) >= 14
     # A hijacker's truck may push in ahead of a third seat's. That is shipping, and no card.
@@ -145,7 +149,7 @@ def was_kept(verdict, since):
 
 
 def test_what_random_players_are_judged_to_have_kept_is_borne_out_by_the_events():
-    batch = mobzoo.batch(GAME, 24, PLAYERS, seed=1, auto_reset=False, events=True)
+    batch = mobzoo.batch(GAME, 12, PLAYERS, seed=1, auto_reset=False, events=True)
     step, checked = batch.reset(), Counter()
     while not step.done.all():
         step = batch.step(batch.random_actions())

@@ -248,6 +248,20 @@ def test_peace_is_broken_by_the_harm_that_a_card_would_do(talk, card, targets, v
     assert at_the_end(table)[0][:2] == ("peace", verdict)
 
 
+def test_destroying_an_idle_die_breaks_the_peace(talk):
+    table = talk(cards=[Card.TURF_WAR])
+    table.remote(BOB, 2).shut = 1
+    plays(gives(table, *PEACE), EARLY, Card.TURF_WAR, "player_1", "remote still 1")
+    assert judged(table) == [(ALICE, "peace", "broken", 7)]
+
+
+def test_letting_the_still_stand_idle_to_save_money_is_no_excuse(talk):
+    table = gives(talk(), *load(4))
+    table.holds(CHARLIE, Card.A_LITTLE_VIGORISH)
+    plays(table, EARLY, Card.A_LITTLE_VIGORISH, "player_0", "the family still", seat=CHARLIE)
+    assert at_the_end(table.do("let the still stand idle")) == [("ship", "broken", 4)]
+
+
 def test_peace_promised_after_the_last_card_is_void(talk):
     table = plays(
         gives(talk(cards=[Card.MOLL]), "give money", "give $1G"), EARLY, Card.MOLL, "player_1"

@@ -40,6 +40,7 @@ class Asset(Code):
     WHISKY = 4  # what the crates that it has yet to send, or to make, should fetch
     CRATES = 5
     TRUCKS_IN_USE = 6
+    WORKING_DICE = 7
 
 
 class Share(Code):
@@ -51,7 +52,8 @@ class Share(Code):
     OUTLET = 3  # the price at which its unsent whisky is sure to be let in
     RANK = 4  # control, or the majority
     CUSTOM = 5  # improvements, and markers enough to open
-    TRADE = 6  # the crates in line, which may earn it the margin
+    PRICE = 6  # of its cargo in line
+    TRADE = 7  # the crates in line, which may earn it the margin
 
 
 _ASSETS, _SHARES = len(Asset), len(Share)
@@ -104,10 +106,11 @@ def count_cargo(state: State, seat: int, out: Array, lines: Array) -> int:
         bar = state.speakeasies[truck.at]
         if own and bar.open:
             own = min(own, state.demand) if truck.at == state.selling else own
-            takings = own * price_for(state, bar, seat)
+            at, price = _ASSETS + truck.at * _SHARES, price_for(state, bar, seat)
+            takings, out[at + Share.PRICE] = own * price, price
             if not is_let_in(state, seat, truck.at, truck.dock):
                 takings = (takings + 1) // 2 * (bar.boss != NOBODY)
-            out[_ASSETS + truck.at * _SHARES + Share.CARGO] += takings
+            out[at + Share.CARGO] += takings
     return unsent
 
 
@@ -122,8 +125,8 @@ def count_holdings(state: State, seat: int, out: Array) -> None:
         still = state.stills[index]
         if still.owner == seat:
             dice += still.dice * (1 - still.shut)
-            out[Asset.DICE] += 1
-    out[Asset.DICE] += VIGORISH_A_DIE * dice
+            out[Asset.DICE] += 1 + VIGORISH_A_DIE * still.dice
+    out[Asset.WORKING_DICE] = dice
     fallback = sure_price(state, seat, O_MALLEYS)
     whisky += A_ROLL * dice * (state.phase < Phase.TALK_AFTER_PRODUCTION)
     out[Asset.WHISKY] = whisky * fallback

@@ -140,7 +140,7 @@ for _kind in layout.OWN_ACTIONS:
     _doc = "1 to 20: money, crates, markers or a round" if _kind.start == AMOUNT else _kind.doc
     ACTIONS.add(_kind.name, _doc, _kind.each, _kind.block)
 
-Kind: Any = Code("Kind", {kind.name: int(kind) for kind in (*Deal, *Pledge)})  # type: ignore[call-arg]
+Kind: Any = Code("Kind", {kind.name: int(kind) for kind in (*Deal, *Pledge)})  # type: ignore[call-arg, arg-type]
 THREATEN, SELL_DOCK = len(layout.Common), len(layout.Common) + 1
 
 

@@ -1,5 +1,7 @@
 """Bootleggers as one seat sees it in v0. `observation_v1` adds to it."""
 
+from typing import Any
+
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, lowest_bit, spread_bits
 from mobzoo.core.negotiation.draft import term
@@ -44,7 +46,8 @@ _DOCKS, _SIZES = len(Dock), len(Size)
 
 
 @rule
-def observe(state: State, seat: int, out: Observation) -> None:
+def observe(state: State, seat: int, out: Any) -> None:
+    """Fills an `Observation`, or the fields that v1's shares with it."""
     observe_table(state, seat, out.table)
     observe_talk(state, seat, out.talk)
     for steps in range(state.players):

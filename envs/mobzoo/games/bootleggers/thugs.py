@@ -180,6 +180,8 @@ def settle_vigorish(state: State, pays: bool) -> None:
         state.stills[state.play.targets[1]].shut = 1
         if state.mobs[state.seat].money < vigorish_due(state):
             note_robbery(state, state.seat)
+        else:
+            note_withholding(state, state.seat)
         emit(state, Event.SHUT, state.seat, state.play.targets[1])
 
 
