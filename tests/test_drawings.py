@@ -17,7 +17,7 @@ from mobzoo.testing.positions import random_moves
 SVG = "{http://www.w3.org/2000/svg}"
 TABLES = [
     (name, players)
-    for name in mobzoo.list_games()
+    for name in mobzoo.list_versions()
     for counts in [mobzoo.get_game(name).players]
     for players in (counts[0], counts[-1])
 ]

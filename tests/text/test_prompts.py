@@ -12,7 +12,7 @@ from tests.text.players import scripted_reply, section
 from tests.text.tables import at_a_sit_down, rival
 
 
-@pytest.mark.parametrize("game", mobzoo.list_games())
+@pytest.mark.parametrize("game", mobzoo.list_versions())
 def test_a_scripted_player_finishes_the_game_through_text_alone(game):
     env, dice = mobzoo.env(game, players=3), random.Random(0)
     env.reset(seed=0)
