@@ -176,8 +176,8 @@ def test_a_muted_seat_is_no_partner():
 def test_a_term_with_two_details_is_one_string_and_ship_alone_means_four_crates():
     env = at_a_sit_down("bootleggers-v1")
     third = f"player_{(env.view().seat + 2) % 4}"
-    assert '"repayment": "X in round N" (X: 1 to 20; N: 2 to 12)' in text.prompt(env.view())
-    with pytest.raises(MobZooError, match=r'"repayment" can be .* N: 2 to 12'):
+    assert '"repayment": "1 in round 2" or "20 in round 12" (or with' in text.prompt(env.view())
+    with pytest.raises(MobZooError, match=r'"repayment" can be "1 in round 2" or'):
         offers.spell(env.view(), {"to": third, "give": {"repayment": "5 in round 1"}})
     send(env, {"to": third, "give": {"ship": "mother's"}, "ask": {"repayment": "5 in round 3"}})
     offer = offers.on_table(env.view())

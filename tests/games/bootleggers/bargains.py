@@ -42,12 +42,12 @@ PEACE = ("give a promise of peace",)
 
 
 def truce(last):
-    until = f"give a promise of no thug card against them until round {last} ends"
+    until = f"give a promise of peace until round {last} ends"
     return "give a promise of peace until a later round", until
 
 
 def threat(card):
-    named = f"give a promise not to play {title(card)} against them"
+    named = f"give a promise not to play {title(card)} on them"
     return "give a promise to hold back one card", named
 
 

@@ -38,7 +38,7 @@ def test_a_refused_threat_can_be_carried_out_before_influence_is_placed(talk):
     table = talk(cards=[Card.MOLL])
     table.mobs[ALICE].markers = table.mobs[ALICE].spare_dice = 1
     table.do("offer to hold back the card that threatens player_1", "ask for $5G")
-    assert table.events("term")[0].values["term"] == "a promise not to play Moll against them"
+    assert table.events("term")[0].values["term"] == "a promise not to play Moll on them"
     table.do("refuse", *["pass"] * 4)
     assert set(table.moves()) == {"play Moll", "pass"}
     table.do("play Moll", "choose player_1")

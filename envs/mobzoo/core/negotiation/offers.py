@@ -248,10 +248,12 @@ def _takes(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> str:
     extent = terms.terms[kind].extent
     if extent is None:
         return in_words([_detail(setup, terms, kind, choice) for choice in choices])
-    firsts = sorted({choice % DETAILS for choice in choices})
-    details = in_words([_first_detail(setup, terms, kind, first) for first in firsts])
-    extents = in_words(sorted({choice // DETAILS + 1 for choice in choices}))
-    return f'"{extent.form.format(detail="X", extent="N")}" (X: {details}; N: {extents})'
+    # Every name is shown, but of numbers only the least and the most.
+    firsts = [choice for choice in choices if choice // DETAILS == min(choices) // DETAILS]
+    numbered = isinstance(_first_detail(setup, terms, kind, firsts[0] % DETAILS), int)
+    few = dict.fromkeys([*(firsts[:1] if numbered else firsts), max(choices)])
+    examples = in_words([_detail(setup, terms, kind, choice) for choice in few])
+    return f"{examples} (or with any numbers in between)"
 
 
 def _described(setup: Setup, terms: Terms, kind: int, choices: list[int]) -> Data:

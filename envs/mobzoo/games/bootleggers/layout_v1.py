@@ -189,14 +189,14 @@ TERMS = Terms(
         ),
         Pledge.TRUCE: Term(
             "a promise of peace until a later round",
-            lambda last, _: f"a promise of no thug card against them until round {last + 1} ends",
+            lambda last, _: f"a promise of peace until round {last + 1} ends",
             AMOUNT,
             ROUNDS,
             promise=True,
         ),
         Pledge.THREAT: Term(
             "a promise to hold back one card",
-            lambda card, _: f"a promise not to play {title(card)} against them",
+            lambda card, _: f"a promise not to play {title(card)} on them",
             layout.THUG,
             THUGS,
             promise=True,
