@@ -65,7 +65,7 @@ def run(
     torch.set_num_threads(1)
     settings, rows = Sb3Settings(), []
     for game in games or mobzoo.list_games():
-        real = sb3_vec_env(game, settings.games, "heuristic", seed=0)
+        real = sb3_vec_env(game, settings.games, "heuristic-v0", seed=0)
         models = [new_model(env, settings, "cpu") for env in (FreeEnv(real), real)]
         rates(models, 1)  # compiles, and spreads the games over their phases
         free, ours = rates(models, rounds)

@@ -1,4 +1,4 @@
-"""How strong the shipped agents are, with four players. It prints one row of a table at a time.
+"""How strong the v0 agents are, with four players. It prints one row of a table at a time.
 
 python -m benchmarks.strength PART [GAME...]
 """
@@ -19,7 +19,7 @@ from mobzoo_agents.search.simulation import outlook_of
 from mobzoo_training import Standing, evaluate
 
 SEED = 2026  # no agent was tuned on these deals
-RANDOM_SEARCH = "search:playouts=random,sims=100"
+RANDOM_SEARCH = "search-v0:playouts=random,sims=100"
 
 
 class Part(StrEnum):
@@ -53,18 +53,18 @@ class Timed(Agent):
 def contests(part: Part, game: mobzoo.Game) -> Iterator[tuple[str, str, int, int]]:
     """(agent, opponent, players, games)"""
     if part == Part.heuristic:
-        yield "heuristic", RANDOM_SEARCH, 4, 400
+        yield "heuristic-v0", RANDOM_SEARCH, 4, 400
     elif part == Part.search:
         for share in (16, 4, 1):
-            yield f"search:sims={outlook_of(game).sims // share}", "heuristic", 4, 400
+            yield f"search-v0:sims={outlook_of(game, 0).sims // share}", "heuristic-v0", 4, 400
     elif part == Part.pretrained:
-        yield "pretrained", "random", 4, 1000
-        yield from (("pretrained", "heuristic", players, 2000) for players in game.players)
+        yield "pretrained-v0", "random", 4, 1000
+        yield from (("pretrained-v0", "heuristic-v0", players, 2000) for players in game.players)
     else:
         yield (
-            ("champion", "heuristic", 4, 400)
+            ("champion-v0", "heuristic-v0", 4, 400)
             if part == Part.champion
-            else ("champion", "search", 4, 200)
+            else ("champion-v0", "search-v0", 4, 200)
         )
 
 
@@ -74,7 +74,7 @@ def share(standing: Standing) -> str:
 
 
 def strength(part: Part, games: Annotated[list[str] | None, typer.Argument()] = None) -> None:
-    for name in games or mobzoo.list_games():
+    for name in games or [f"{bare}-v0" for bare in mobzoo.list_games()]:
         for agent, against, players, count in contests(part, mobzoo.get_game(name)):
             setup = mobzoo.setup(name, players)
             timed = Timed(agent, setup)

@@ -41,7 +41,7 @@ def positions(name, games, module):
         return run
 
     batch = mobzoo.batch(name, games, seed=12345, auto_reset=False, observations=False)
-    agent, rng = mobzoo_agents.load("heuristic", name, seed=0), np.random.default_rng(0)
+    agent, rng = mobzoo_agents.load("heuristic-v0", name, seed=0), np.random.default_rng(0)
     step, rows, records = batch.reset(), [], []
     ticks, tick = np.zeros(games), each(clock) if clock else None
     while not step.done.all():

@@ -10,6 +10,7 @@ import mobzoo
 import mobzoo_agents
 from mobzoo.core.drawing.palette import NIGHT
 from mobzoo.core.drawing.raster import raster
+from mobzoo.core.registry import newest_version
 
 DOCS = Path(__file__).parents[1] / "docs"
 Moment = Callable[[dict[str, Any]], bool]
@@ -40,8 +41,8 @@ QUARTER, GUTTER = (690, 460), 8
 
 def drawing_of(game: str, players: int, moment: Moment) -> str:
     """The first such moment in deal 0, 1, 2, ..."""
-    env = mobzoo.env(game, players)
-    agent = mobzoo_agents.load("heuristic", game=game, players=players, seed=0)
+    env = mobzoo.env(newest_version(game), players)
+    agent = mobzoo_agents.load("heuristic", env.setup, seed=0)
     for deal in range(100):
         env.reset(seed=deal)
         while (view := env.view()).legal_actions:
