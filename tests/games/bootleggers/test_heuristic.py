@@ -63,7 +63,7 @@ def test_it_trusts_a_known_promise_breaker_less(broken, answer):
     assert mobzoo_agents.load("heuristic", "bootleggers").act(env.view()) == answer
 
 
-def answer_to(agent, offer, round_=1, kept=0, broken=0, owed=0):
+def answer_to(agent, offer, round_=1, kept=0, paid=0, broken=0, owed=0):
     """Of the next seat in v1, to a borrower with these stakes on its record and this debt."""
     env = mobzoo.env("bootleggers-v1", counters=0)
     env.reset(seed=0)
@@ -73,6 +73,7 @@ def answer_to(agent, offer, round_=1, kept=0, broken=0, owed=0):
     author = env._state.seat
     lender, word = (author + 1) % 4, env._state.talk.words[author]
     word.kept_stakes[lender], word.broken_stakes[lender] = kept, broken
+    word.kept_kinds[Deal.PAYMENT] = paid
     word.owed[(author + 2) % 4], env._state.mobs[lender].money = owed, 15
     for action in offers.spell(env.view(), {"to": lender, **offer}):
         env.step(action)
@@ -92,8 +93,9 @@ def loan(cash, **promise):
         (loan(1, payment=3), {"broken": 3}, "refuse"),
         (loan(1, payment=3), {"owed": 5}, "refuse"),
         (loan(3, payment=5), {}, "refuse"),
-        (loan(3, payment=5), {"kept": 20}, "accept"),
-        (loan(12, payment=20), {"kept": 20}, "refuse"),
+        (loan(3, payment=5), {"kept": 20}, "refuse"),
+        (loan(3, payment=5), {"kept": 20, "paid": 7}, "accept"),
+        (loan(12, payment=20), {"kept": 20, "paid": 7}, "refuse"),
     ],
 )
 def test_v1_lends_what_the_borrower_would_rather_repay_than_lose_its_name(offer, position, answer):

@@ -98,9 +98,9 @@ def test_taking_the_margin_on_a_promised_load_breaks_the_promise(talk):
 
 @pytest.mark.parametrize(
     ("promised", "goes_to", "verdict"),
-    [(4, "Mother's", "void"), (4, "O'Malley's", "broken"), (7, "Mother's", "broken")],
+    [(4, "Mother's", "void"), (4, "O'Malley's", "broken"), (5, "Mother's", "broken")],
 )
-def test_a_poor_roll_excuses_one_who_sends_all_and_could_have_rolled_enough(
+def test_a_poor_roll_excuses_one_who_sends_all_and_had_the_dice_and_the_room(
     talk, promised, goes_to, verdict
 ):
     table = gives(talk(), *load(promised)).until(Phase.DISPATCH).do(f"send the truck to {goes_to}")
@@ -392,6 +392,75 @@ def test_a_fortune_calls_in_every_loan(talk):
     table.mobs[DAVID].money = 100
     table.until(Phase.DEBTS).do("pay $5G as promised")
     assert (judged(table), table.state.over) == ([(ALICE, "repayment", "kept", 5)], 1)
+
+
+def test_no_loan_is_called_in_if_a_debt_takes_the_fortune_away(talk):
+    table = gives(gives(talk(), *repayment(15, 9)), *payment(10), giver=CHARLIE, to=DAVID)
+    table.mobs[CHARLIE].money = 101
+    table.until(Phase.DEBTS).do("pay $10G as promised")
+    assert (judged(table), table.state.round) == ([(CHARLIE, "payment", "kept", 10)], 2)
+
+
+def test_once_loans_are_called_in_the_game_ends(talk):
+    table = gives(talk(), *repayment(5, 9))
+    table.mobs[ALICE].money = 100
+    assert table.until(Phase.DEBTS).do("pay $5G as promised").state.over
+
+
+def test_closing_a_speakeasy_after_it_has_bought_undoes_no_delivery(talk):
+    table = with_whisky(talk, 4, [Card.HIT])
+    table.markers(BARLEYCORNS, 0, 0, 4)
+    table.queue(table.state.trucks[CHARLIE], BARLEYCORNS, 1)
+    gives(table, *load(4)).until(Phase.DISPATCH).do("send the truck to Mother's")
+    while table.state.selling != BARLEYCORNS:
+        table.idle()
+    plays(table, Phase.SALES, Card.HIT, "a marker of player_0 at Mother's")
+    assert at_the_end(table)[0][:2] == ("ship", "kept")
+
+
+def test_a_closing_that_is_undone_in_time_breaks_no_promise_to_ship(talk):
+    table = gives(talk(cards=[Card.HIT, Card.DOUBLE_CROSS]), *load(4))
+    plays(table, EARLY, Card.HIT, "a marker of player_0 at Mother's")
+    table.dice = [4]
+    table.do("play Double Cross", "add my marker at Mother's").until(Phase.DISPATCH)
+    assert at_the_end(table.do("send the truck to Mother's")) == [("ship", "kept", 0)]
+
+
+def test_a_seat_that_is_betrayed_is_released(talk):
+    table = gives(talk(cards=[Card.MOLL]), *PEACE, "ask for a promise of peace")
+    plays(table, EARLY, Card.MOLL, "player_1")
+    assert judged(table) == [(ALICE, "peace", "broken", 3), (BOB, "peace", "void", 0)]
+
+
+def test_cancelling_a_card_aimed_at_oneself_breaks_no_peace(talk):
+    table = gives(talk(cards=[Card.INVESTIGATION]), *PEACE)
+    table.holds(BOB, Card.MOLL)
+    plays(table, EARLY, Card.MOLL, "player_0", seat=BOB).do("play Investigation")
+    assert at_the_end(table) == [("peace", "void", 0)]
+
+
+def test_one_card_held_back_is_at_stake_only_once(talk):
+    table = gives(talk(cards=[Card.MOLL]), *PEACE, *truce(2), *threat(Card.MOLL)).finish_round()
+    assert [stake for _, _, stake in at_the_end(table)] == [0, 0, 3]
+
+
+def test_buying_control_breaks_a_promise_of_no_influence(talk):
+    table = talk(cards=[Card.BIG_PAYOFF])
+    table.markers(LILS, 0, 3)
+    gives(table, *about("to place no influence at", "Texas Lil's"))
+    plays(table, EARLY, Card.BIG_PAYOFF, "Texas Lil's")
+    assert judged(table) == [(ALICE, "no influence", "broken", 4)]
+
+
+def test_a_truck_let_in_at_one_dock_keeps_no_promise_about_another(talk):
+    table = at_the_dock(talk, 1, [Card.PACKING_HEAT])
+    table.queue(table.truck(CHARLIE, SMALL), MOTHERS, 1)
+    table.queue(table.truck(BOB, SMALL), MOTHERS, 1)
+    gives(table, *about("to allow public sales at", "Barleycorn's"))
+    until_asked(table, Phase.SALES, Ask.PUBLIC_DOCK).do("let the truck sell")
+    table.do("make an offer to player_0", "break off", "pass", "pass")
+    plays(table, Phase.SALES, Card.PACKING_HEAT, "Mother's")
+    assert [verdict for _, verdict, _ in at_the_end(table)] == ["broken", "void"]
 
 
 def test_nothing_is_promised_for_a_round_that_will_not_come(talk):

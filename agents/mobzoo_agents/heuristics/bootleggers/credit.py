@@ -4,9 +4,10 @@ import math
 
 from mobzoo.core.chance import uniform
 from mobzoo.core.compiler import rule
-from mobzoo.core.negotiation.ledger import reliance
+from mobzoo.core.negotiation.ledger import reliance, slot_of
 from mobzoo.core.negotiation.state import DETAILS
 from mobzoo.games.bootleggers.debts import loan
+from mobzoo.games.bootleggers.layout import Deal, Pledge
 from mobzoo.games.bootleggers.state import Ask, State
 from mobzoo_agents.heuristics.bootleggers.business import Style, rounds_left
 
@@ -28,9 +29,18 @@ def name_worth(state: State, due: int) -> float:
 
 
 @rule
+def repute(state: State, seat: int, giver: int) -> float:
+    """The ledger's `reliance`, told of the loans that the giver has out."""
+    loans = 0.0
+    for creditor in range(state.players):
+        loans += loan(state, giver, creditor)
+    return reliance(state, seat, giver, loans)
+
+
+@rule
 def will_keep(state: State, seat: int, giver: int, temptation: float) -> float:
     """The chance, for a promise of this round that its giver gains `temptation` by breaking."""
-    record = reliance(state, seat, giver)
+    record = repute(state, seat, giver)
     if temptation <= 0:
         return math.sqrt(record)
     return record * min(1.0, (name_worth(state, state.round) + 1) / temptation)
@@ -48,7 +58,9 @@ def debts(state: State, debtor: int) -> int:
 def credit_limit(state: State, seat: int, debtor: int, due: int) -> float:
     """The most that a debtor would rather pay, to all its creditors, than lose its name."""
     word = state.talk.words[debtor]
-    limit = FIRST_CREDIT + CREDIT_EARNED * word.kept_stakes[seat]
+    # Holding a card back costs nothing, so stakes earn credit only as far as debts were paid.
+    paid = word.kept_kinds[Deal.PAYMENT] + word.kept_kinds[slot_of(Pledge.REPAYMENT)]
+    limit = FIRST_CREDIT + CREDIT_EARNED * min(word.kept_stakes[seat], FIRST_CREDIT * paid)
     for other in range(state.players):
         limit -= word.broken_stakes[other]
     return max(min(limit, name_worth(state, due)), 0.0)
@@ -58,14 +70,14 @@ def credit_limit(state: State, seat: int, debtor: int, due: int) -> float:
 def worth_of_credit(state: State, seat: int, debtor: int, amount: int, due: int) -> float:
     """What a further promise to pay can be expected to bring."""
     room = credit_limit(state, seat, debtor, due) - debts(state, debtor)
-    return reliance(state, seat, debtor) * max(min(float(amount), room), 0.0)
+    return repute(state, seat, debtor) * max(min(float(amount), room), 0.0)
 
 
 @rule
 def share_repaid(state: State, seat: int, debtor: int, due: int) -> float:
     """Of what the debtor already owes."""
     covered = credit_limit(state, seat, debtor, due) / max(debts(state, debtor), 1)
-    return reliance(state, seat, debtor) * min(covered, 1.0)
+    return repute(state, seat, debtor) * min(covered, 1.0)
 
 
 @rule

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.negotiation.ledger import promised, reliance, trust
+from mobzoo.core.negotiation.ledger import promised, trust
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.influence import buys_everything, dock_for
 from mobzoo.games.bootleggers.layout import Deal
@@ -13,6 +13,7 @@ from mobzoo.games.bootleggers.options import MOST_DEMAND_DICE
 from mobzoo.games.bootleggers.sales import demand_dice, margin_at, price_for
 from mobzoo.games.bootleggers.state import NOWHERE, Dock, Phase, State, Truck
 from mobzoo_agents.heuristics.bootleggers.business import rivalry
+from mobzoo_agents.heuristics.bootleggers.credit import repute
 
 ADMITTED = 0.35  # the chance that a seat with control lets a stranger sell unasked
 BRIBED = 0.6  # what is left of such a sale, on average, if leave can be bought at the dock
@@ -91,9 +92,7 @@ def chance_to_sell(state: State, seat: int, place: int, dock: int) -> float:
     if bar.boss == NOBODY:
         return 0.0
     if promised(state, bar.boss, seat, Deal.PUBLIC_DOCK, place):
-        record = (
-            reliance(state, seat, bar.boss) if state.wide_talk else trust(state, seat, bar.boss)
-        )
+        record = repute(state, seat, bar.boss) if state.wide_talk else trust(state, seat, bar.boss)
         return math.sqrt(record)
     if state.has_interludes and state.phase == Phase.SALES:
         return 1.0 if welcome(state, bar.boss, seat, place) > 0 else 0.0

@@ -67,16 +67,21 @@ def set_off(state: State, seat: int, other: int) -> None:
 
 
 @rule
-def prepare_debts(state: State) -> None:
-    """Call in the loans if the game is about to end, and close debts that cancel out."""
+def call_in_loans(state: State) -> bool:
+    """True if a fortune is about to end the game with loans still out. Nothing then stops it."""
     has_loans = has_fortune = False
     for seat in range(state.players):
         has_fortune |= state.mobs[seat].money >= FORTUNE
         for other in range(state.players):
-            has_loans |= loan(state, seat, other) > loan_due(state, seat, other)
+            has_loans |= loan(state, seat, other) > 0
     if has_loans and has_fortune:
         state.called_in = 1
         emit(state, Event.CALL_IN, NOBODY)
+    return has_loans and has_fortune
+
+
+@rule
+def close_equal_debts(state: State) -> None:
     for seat in range(state.players):
         for other in range(seat):
             in_debt = state.talk.words[seat].pending[other] & _SUMS
@@ -87,9 +92,16 @@ def prepare_debts(state: State) -> None:
 
 @rule
 def ask_for_debt(state: State) -> bool:
+    if state.judges_harm:
+        return ask_a_debtor(state) or (call_in_loans(state) and ask_a_debtor(state))
+    return ask_a_debtor(state)
+
+
+@rule
+def ask_a_debtor(state: State) -> bool:
     """Debts that can be paid come first, as their money may let a creditor pay in turn."""
     if state.judges_harm:
-        prepare_debts(state)
+        close_equal_debts(state)
     for must_afford in (True, False):
         for rank in range(state.players):
             debtor = state.order[rank]

@@ -4,17 +4,32 @@ from mobzoo.core.compiler import rule
 from mobzoo.core.negotiation.ledger import all_promised, choices_in, pledged, promised
 from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE
 from mobzoo.games.bootleggers.layout import Deal
-from mobzoo.games.bootleggers.state import State
+from mobzoo.games.bootleggers.state import STILLS, Phase, State
 
-ANY_LOAD = DETAILS
+BEST_FACE = 6
 
 
 @rule
-def note_bad_luck(state: State, seat: int, most: int = ANY_LOAD) -> None:
-    """Dice or a rival may leave a seat short of a load that it promised, of up to `most` crates."""
+def most_it_could_send(state: State, seat: int) -> int:
+    """With the best of luck before the stills have run, and later what its trucks hold."""
+    room = loaded = dice = 0
+    for index in range(state.truck_count):
+        truck = state.trucks[index]
+        if truck.operator == seat:
+            room, loaded = room + state.capacities[truck.size], loaded + truck.crates
+    for index in range(STILLS):
+        still = state.stills[index]
+        dice += still.dice * (still.owner == seat and not still.shut)
+    best = min(state.mobs[seat].crates + BEST_FACE * dice, room)
+    return best if state.phase < Phase.LOADING else loaded
+
+
+@rule
+def note_bad_luck(state: State, seat: int) -> None:
+    """Dice or a rival are about to cut the seat's whisky. That excuses no impossible load."""
     for to in range(state.players):
         load = pledged(state, seat, to, Deal.SHIP)
-        if load != NO_CHOICE and load // DETAILS < most:
+        if load != NO_CHOICE and load // DETAILS < most_it_could_send(state, seat):
             state.evidence[seat].unlucky |= 1 << to
 
 
@@ -31,6 +46,21 @@ def note_robbery(state: State, seat: int) -> None:
 def note_withholding(state: State, seat: int) -> None:
     if state.judges_harm and choices_in(all_promised(state, seat), Deal.SHIP):
         state.evidence[seat].withheld = 1
+
+
+@rule
+def note_closing(state: State, seat: int, place: int) -> None:
+    """Once a speakeasy has bought, closing it undoes no delivery."""
+    for to in range(state.players if place >= state.selling else 0):
+        if promised(state, seat, to, Deal.SHIP, place):
+            state.evidence[seat].closed[to] |= 1 << place
+
+
+@rule
+def forgive_closing(state: State, seat: int, place: int) -> None:
+    """It was open again in time to take the trucks and to buy."""
+    for to in range(state.players):
+        state.evidence[seat].closed[to] &= ~(1 << place)
 
 
 @rule

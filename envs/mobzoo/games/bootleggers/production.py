@@ -8,7 +8,7 @@ from mobzoo.games.bootleggers.events import Event
 from mobzoo.games.bootleggers.evidence import note_bad_luck, note_robbery
 from mobzoo.games.bootleggers.state import COPPER_FROM, SEATS, STILLS, Luck, State
 
-RAID_FACE, BEST_FACE = 5, 6
+RAID_FACE = 5
 
 
 @rule
@@ -33,20 +33,12 @@ def run_still(state: State, index: int, key: int) -> int:
 
 
 @rule
-def best_roll(state: State, seat: int) -> int:
-    dice = 0
-    for index in range(STILLS):
-        dice += state.stills[index].dice * (state.stills[index].owner == seat)
-    return BEST_FACE * dice
-
-
-@rule
 def produce(state: State) -> None:
     most, busiest = 0, NOBODY
     for rank in range(state.players):
         seat = state.order[rank]
         if state.judges_harm:
-            note_bad_luck(state, seat, state.mobs[seat].crates + best_roll(state, seat))
+            note_bad_luck(state, seat)
         crates = run_still(state, seat, luck(state, Luck.PRODUCTION, state.round, seat))
         if crates >= most:  # a tie goes against the lower muscle, which comes later
             most, busiest = crates, seat

@@ -103,7 +103,6 @@ def begin_round(state: State) -> None:
         mob.had_room = mob.had_marker = mob.robbed = mob.shipped = mob.played_thug = 0
         if state.judges_harm:
             clear(state.evidence[seat])
-            state.called_in = 0
         state.order[seat] = seat
     for index in range(STILLS):
         state.stills[index].shut = 0
@@ -194,6 +193,8 @@ def end_round(state: State) -> None:
             poorest = seat
         state.over |= state.mobs[seat].money >= FORTUNE
     state.over |= state.round == state.rounds
+    if state.judges_harm:
+        state.over |= state.called_in
     if state.over:
         if state.judges_harm:
             verdicts.judge_truces(state)

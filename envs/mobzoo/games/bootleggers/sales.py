@@ -15,6 +15,7 @@ from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.cards import CUT_PRICE
 from mobzoo.games.bootleggers.events import Event, Loss
+from mobzoo.games.bootleggers.evidence import forgive_closing
 from mobzoo.games.bootleggers.influence import buys_everything
 from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.mobs import ask
@@ -107,6 +108,8 @@ def close_the_doors(state: State) -> None:
     for seat in range(state.players):
         if state.judges_harm:
             judge_docks(state, seat, place)
+            if bar.open and state.open_at_dispatch >> place & 1:
+                forgive_closing(state, seat, place)
         elif state.admitted >> seat & 1:
             judge(state, bar.boss, seat, Deal.PUBLIC_DOCK, place, Verdict.KEPT)
 

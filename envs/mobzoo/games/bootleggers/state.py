@@ -195,6 +195,7 @@ class Evidence(Record):
     unlucky: Annotated[I8, "a bit for each promisee whose load the dice or a rival may have cut"]
     had_room: Annotated[Array, I8, SEATS, "by promisee: where there was a circle on its turn"]
     had_marker: Annotated[Array, I8, SEATS, "those of them for which it then had a marker"]
+    closed: Annotated[Array, I8, SEATS, "by promisee: where its card has barred a promised load"]
     placed: Annotated[Array, I8, SEATS, "by promisee: where it has added a marker, and left it"]
 
 

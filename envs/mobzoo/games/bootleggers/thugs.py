@@ -15,7 +15,12 @@ from mobzoo.games.bootleggers.cards import (
     Card,
 )
 from mobzoo.games.bootleggers.events import Event, Loss
-from mobzoo.games.bootleggers.evidence import note_marker_taken_back, note_robbery, note_withholding
+from mobzoo.games.bootleggers.evidence import (
+    note_closing,
+    note_marker_taken_back,
+    note_robbery,
+    note_withholding,
+)
 from mobzoo.games.bootleggers.influence import add_marker, reckon, reckon_all, remove_marker
 from mobzoo.games.bootleggers.layout import Deal
 from mobzoo.games.bootleggers.mobs import ask, gain_dice, pay, rank_by_muscle, recruit, windfall
@@ -55,6 +60,8 @@ def take_effect(state: State, seat: int, card: int) -> bool:
             emit(state, news, bar.boss, place, bar.controlled)
         if was_open >> place & 1 and not bar.open:
             bar.closers |= 1 << seat
+            if state.judges_harm:
+                note_closing(state, seat, place)
             victims = with_stake_in(state, place)
         if not state.judges_harm:
             break_peace(state, seat, victims)
@@ -177,11 +184,11 @@ def settle_vigorish(state: State, pays: bool) -> None:
     if pays:
         pay(state, state.seat, vigorish_due(state), state.play.by)
     else:
-        state.stills[state.play.targets[1]].shut = 1
         if state.mobs[state.seat].money < vigorish_due(state):
             note_robbery(state, state.seat)
         else:
             note_withholding(state, state.seat)
+        state.stills[state.play.targets[1]].shut = 1
         emit(state, Event.SHUT, state.seat, state.play.targets[1])
 
 

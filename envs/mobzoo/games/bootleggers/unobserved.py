@@ -106,6 +106,7 @@ UNOBSERVED_V1 = {
         "evidence.unlucky",
         "evidence.had_room",
         "evidence.had_marker",
+        "evidence.closed",
         "evidence.placed",
     ),
     "Shown as a set of cards, and only until the picks are over": ("offer",),

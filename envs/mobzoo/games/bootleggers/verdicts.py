@@ -5,6 +5,7 @@ from mobzoo.core.memory import lowest_bit
 from mobzoo.core.negotiation.ledger import (
     choices_in,
     judge,
+    judge_for_all,
     judge_unbroken,
     pledged,
     promise_bit,
@@ -29,17 +30,22 @@ from mobzoo.games.bootleggers.sales import margin_at, twice_mean_demand
 from mobzoo.games.bootleggers.state import State
 from mobzoo.games.bootleggers.targets import playable
 
-RESTRAINTS = sum(promise_bit(kind, 0) for kind in (Deal.PEACE, Pledge.TRUCE, Pledge.THREAT))
+_RESTRAINTS = (Deal.PEACE, Pledge.TRUCE, Pledge.THREAT)
+RESTRAINTS = sum(promise_bit(kind, 0) for kind in _RESTRAINTS)
 _A_CARD = A_ROLL  # in $G, to the seat whose card is cancelled
 
 
 @rule
 def judge_attack(state: State, seat: int, card: int, victim: int, harm: int) -> None:
     """`seat` aims a card at `victim`, which breaks some promises and keeps others."""
+    breaches = state.talk.words[seat].breaches
     judge(state, seat, victim, Deal.PEACE, 0, Verdict.BROKEN, harm)
     judge(state, seat, victim, Pledge.TRUCE, 0, Verdict.BROKEN, harm)
     if pledged(state, seat, victim, Pledge.THREAT) == card:
         judge(state, seat, victim, Pledge.THREAT, 0, Verdict.BROKEN, harm)
+    if state.talk.words[seat].breaches > breaches:  # the victim is free to hit back
+        for kind in _RESTRAINTS:
+            judge(state, victim, seat, kind, 0, Verdict.VOID)
     for to in range(state.players):
         if pledged(state, seat, to, Pledge.STRIKE) == victim:
             state.talk.words[seat].stakes[to, slot_of(Pledge.STRIKE)] = 0  # only the deed counts
@@ -73,6 +79,10 @@ def spoilt_places(state: State, seat: int, victim: int, kind: int, fell: int) ->
 def judge_play(state: State) -> None:
     """Once a card's targets are named. The attempt counts, even if it is then cancelled."""
     seat = state.play.by
+    if state.play.card == Card.BIG_PAYOFF:  # it is influence, bought for a night
+        judge_for_all(
+            state, seat, Deal.NO_INFLUENCE, state.play.targets[0], Verdict.BROKEN, CITY_PRICE
+        )
     for victim in range(state.players if can_harm(state.play.card) else 0):
         if victim == seat or not (
             state.talk.words[seat].pending[victim] or is_to_strike(state, seat, victim)
@@ -86,11 +96,15 @@ def judge_play(state: State) -> None:
             for place in range(state.speakeasy_count):
                 if spoilt >> place & 1:
                     judge(state, seat, victim, kind, place, Verdict.BROKEN, harm)
+                    if kind == Deal.PUBLIC_DOCK and place == state.selling:
+                        state.talk.words[seat].stakes[victim, slot_of(kind)] = 0
 
 
 @rule
 def judge_investigation(state: State, seat: int) -> None:
-    judge_attack(state, seat, Card.INVESTIGATION, state.play.by, _A_CARD)
+    """To cancel a card that would harm oneself is no attack."""
+    if harm_of_play(state, seat)[0] == 0:
+        judge_attack(state, seat, Card.INVESTIGATION, state.play.by, _A_CARD)
 
 
 @rule
@@ -123,7 +137,8 @@ def note_chances_to_attack(state: State, seat: int) -> None:
 @rule
 def note_chance_to_cancel(state: State, seat: int) -> None:
     has_it = state.mobs[seat].thugs >> Card.INVESTIGATION & 1
-    note_chance(state, seat, Card.INVESTIGATION, state.play.by, _A_CARD if has_it else 1)
+    if harm_of_play(state, seat)[0] == 0:
+        note_chance(state, seat, Card.INVESTIGATION, state.play.by, _A_CARD if has_it else 1)
 
 
 @rule
@@ -161,10 +176,8 @@ def control_to_win(state: State, seat: int, place: int) -> int:
 @rule
 def verdict_on_load(state: State, giver: int, to: int, place: int) -> tuple[int, int]:
     evidence, bar = state.evidence[giver], state.speakeasies[place]
-    crates, closed_it = (
-        pledged(state, giver, to, Deal.SHIP) // DETAILS + 1,
-        bar.closers >> giver & 1,
-    )
+    crates = pledged(state, giver, to, Deal.SHIP) // DETAILS + 1
+    closed_it = evidence.closed[to] >> place & 1
     if evidence.sent[place] >= crates and not closed_it:
         best = 0
         for other in range(state.speakeasy_count):
@@ -204,6 +217,19 @@ def verdict_on_place(state: State, giver: int, to: int, kind: int, place: int) -
 
 
 @rule
+def judge_restraints(state: State, giver: int, to: int) -> None:
+    """One card held back may keep all three kinds, which together have only the largest stake."""
+    counted = stake_in(state, giver, to, Pledge.TRUCE)
+    if pledged(state, giver, to, Pledge.TRUCE) + 1 == state.round:
+        judge_unbroken(state, giver, to, Pledge.TRUCE)
+    for kind in (Deal.PEACE, Pledge.THREAT):
+        stake = stake_in(state, giver, to, kind)
+        state.talk.words[giver].stakes[to, slot_of(kind)] = 0
+        judge(state, giver, to, kind, 0, Verdict.KEPT if stake else Verdict.VOID, stake - counted)
+        counted = max(counted, stake)
+
+
+@rule
 def judge_the_round(state: State) -> None:
     """After the sales, which have settled every promise of a public dock."""
     for giver in range(state.players):
@@ -216,10 +242,7 @@ def judge_the_round(state: State) -> None:
                     if promised(state, giver, to, kind, place):
                         verdict, stake = verdict_on_place(state, giver, to, kind, place)
                         judge(state, giver, to, kind, place, verdict, stake)
-            judge_unbroken(state, giver, to, Deal.PEACE)
-            if pledged(state, giver, to, Pledge.TRUCE) + 1 == state.round:
-                judge_unbroken(state, giver, to, Pledge.TRUCE)
-            judge_unbroken(state, giver, to, Pledge.THREAT)
+            judge_restraints(state, giver, to)
             could = stake_in(state, giver, to, Pledge.STRIKE) > 0
             judge(state, giver, to, Pledge.STRIKE, 0, Verdict.BROKEN if could else Verdict.VOID)
 
