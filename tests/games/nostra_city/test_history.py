@@ -133,6 +133,15 @@ def test_the_result_names_each_way_of_ending(cards, hands, verdict, reason):
     assert reason in table(env, 0)["result"]["reason"]
 
 
+def test_a_dealt_cards_respect_counts_from_the_start():
+    env = mobzoo.env("nostra_city-v1", 5)
+    env.reset(seed=0)
+    seats = table(env)["seats"]
+    dealt = [sum(card["respect"] for card in at["wiseguys"] + at["turfs"]) for at in seats]
+    assert any(dealt)
+    assert [seat["respect"] for seat in seats] == dealt
+
+
 def test_the_briefing_counts_the_snitches():
     briefing = mobzoo.text.briefing(mobzoo.setup("nostra_city-v1"))
     assert "2 of the 27 vendetta cards are snitches" in briefing

@@ -91,6 +91,12 @@ def test_peace_is_tested_only_if_an_onlooker_could_fear_a_payback(deck, verdict)
     assert verdicts(env) == [verdict]
 
 
+def test_a_large_hand_puts_no_more_at_stake_in_a_peace():
+    env = promising("of no paybacks", hands={0: "anger " * 5}, vendetta_deck="hit")
+    end_month(env)
+    assert (verdicts(env), stakes(env)) == (["kept"], (1, 0))
+
+
 def test_peace_is_void_if_no_payback_that_it_could_hold_can_reach_the_other():
     env = promising("of no paybacks", hands={0: "takeover"}, vendetta_deck="")
     end_month(env)
@@ -154,6 +160,16 @@ def test_a_guilty_bill_face_up_breaks_both_promises_about_the_jury_at_once():
     assert len(events(env, "verdict")) == 2
 
 
+@pytest.mark.parametrize(("short", "verdict"), [("5", "broken"), ("10i", "kept")])
+def test_a_bill_face_up_keeps_the_promise_to_bribe_only_if_it_is_innocent(short, verdict):
+    env = promising("to bribe the jury", cards={**PARTNERS, 0: ["Bronx vice", "Bianca"]})
+    pass_until(env, (0, "corrupt"))
+    commit(env, "Bianca")
+    play(env, f"bribe with {bill(short)}, face up")
+    end_month(env)
+    assert verdicts(env) == [verdict]
+
+
 def test_a_bill_with_no_icon_does_not_keep_an_oath_to_acquit():
     env = promising("to bribe for acquittal only", month=6)
     bribe(env, 0, "5")
@@ -194,7 +210,7 @@ def honoured(kind, choice, giver, to, since):
             if at.values.get("card") in ("Consigliere", "First Capo")
         ),
         "peace": not did("payback", on=to) and not did("steal", victim=to),
-        "bribe": bool(icons) and "guilty" not in " ".join(shown),
+        "bribe": bool(bribes or "innocent" in icons) and "guilty" not in " ".join(shown),
         "acquittal": "innocent" in icons and "guilty" not in icons,
     }[kind]
 

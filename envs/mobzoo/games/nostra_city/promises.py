@@ -1,6 +1,6 @@
 """What can be promised at a sit-down, and when each promise is judged.
 
-A stake counts bills, but for a title's respect and for the vendetta cards that threatened a peace.
+A stake counts bills, but for a title's respect. That of a peace is 1, as a hand may be all Anger.
 """
 
 from mobzoo.core.compiler import rule
@@ -187,6 +187,8 @@ def note_bribe(state: State, giver: int, push: int, face_up: bool) -> None:
         if face_up and push > 0:
             judge_for_all(state, giver, Promise.BRIBE, 0, Verdict.BROKEN, 1)
             judge_for_all(state, giver, Promise.ACQUITTAL, 0, Verdict.BROKEN, 1)
+        for to in range(state.players if face_up and push < 0 else 0):
+            raise_stake(state, giver, to, Promise.BRIBE, 1)
 
 
 @rule
@@ -197,7 +199,14 @@ def bribes_in(state: State, seat: int, month: int) -> int:
 
 @rule
 def judge_bribe(state: State, giver: int) -> None:
-    judge_duty(state, giver, Promise.BRIBE, 0, bribes_in(state, giver, state.month))
+    """In v1 a bill face up counts only if it is innocent, which `note_bribe` has noted."""
+    bills = bribes_in(state, giver, state.month)
+    if state.weighs_promises:
+        face_up = 0
+        for to in range(state.players):
+            face_up = max(face_up, stake_in(state, giver, to, Promise.BRIBE))
+        bills = state.seats[giver].bribes[state.month] + face_up
+    judge_duty(state, giver, Promise.BRIBE, 0, bills)
 
 
 @rule

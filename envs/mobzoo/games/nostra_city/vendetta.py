@@ -123,7 +123,7 @@ def tempt_to_strike(state: State, seat: int) -> None:
         for payback in range(ATTACKS if promised(state, seat, victim, Promise.PEACE) else 0):
             may_hold = pack.maybe[state.players, seat] & pack.of_kind[payback]
             if may_hold and can_suffer(state, victim, payback):
-                raise_stake(state, seat, victim, Promise.PEACE, pack.total[seat])
+                raise_stake(state, seat, victim, Promise.PEACE, 1)
 
 
 @rule
