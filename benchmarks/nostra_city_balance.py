@@ -30,6 +30,7 @@ class Table:
     deals: Array
     agent: str | None = None
     """In every seat. By default, the heuristic."""
+    negotiation: str = "full"
 
     @property
     def styles(self) -> tuple[str, ...]:
@@ -37,7 +38,9 @@ class Table:
         return heuristic.styles if heuristic else ()
 
     def outcome(self, script: Script, odd: int = 0, style: int = 0, mute: bool = False) -> Outcome:
-        setup = mobzoo.setup(self.game, self.players, muted=[odd] * mute)
+        setup = mobzoo.setup(
+            self.game, self.players, muted=[odd] * mute, negotiation=self.negotiation
+        )
         if self.agent:
             return play(setup, [self.agent] * self.players, self.deals, script, odd)
         styles = [self.styles[style * (seat == odd)] for seat in range(self.players)]
@@ -102,11 +105,13 @@ def run(
     agent: Annotated[
         str | None, typer.Option(help="Seat this agent everywhere, and try only two scripts.")
     ] = None,
+    negotiation: Annotated[str, typer.Option(help="The game's option.")] = "full",
     deals: Annotated[int, typer.Option(min=20, max=20_000, help="For each trial.")] = 2000,
     seed: Annotated[int, typer.Option(min=0, max=2**62, help="The first deal.")] = 1990,
 ) -> None:
     counts, rows = players or list(mobzoo.get_game(game).players), dilemma if agent else balance
-    columns = [dict(rows(Table(game, at, seed + np.arange(deals), agent))) for at in counts]
+    tables = (Table(game, count, seed + np.arange(deals), agent, negotiation) for count in counts)
+    columns = [dict(rows(table)) for table in tables]
     print("| Percentage points |", " | ".join(f"{count} players" for count in counts), "|")
     print("| --- " * (len(counts) + 1) + "|")
     for measure in columns[0]:
