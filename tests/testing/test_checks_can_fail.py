@@ -83,7 +83,7 @@ def share_the_batch(env, memo):
 
 
 def reuse_buffers(batch, _):
-    batch._reused = batch._new_step()
+    batch._reused = batch._new_step(batch.games)
 
 
 def play_anything(env, action):
