@@ -93,7 +93,7 @@ def balance(table: Table) -> Rows:
         who = wiseguys[card]["name"].split()[0]
         yield f"The {name} starting wiseguy", f"{mean(edges[card], '+')} ({who})"
     yield "The first player", mean(shares[:, 0] - shares.mean(axis=1), "+")
-    somebody = shares.any(axis=1)
+    somebody = shares.sum(axis=1) > 0
     yield "Acquittals", mean(acquitted)
     yield "Games won by a snitch", mean(somebody & ~acquitted)
     yield "Games that all lose", mean(~somebody)
