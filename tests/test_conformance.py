@@ -29,7 +29,10 @@ def setups_of(name):
 
 
 def title(name, players=4, **options):
-    shown = (key if key == "components" else f"{key}_{value}" for key, value in options.items())
+    shown = (
+        key if key in ("components", "reputation") else f"{key}_{value}"
+        for key, value in options.items()
+    )
     return "-".join([name, f"{players}p", *shown])
 
 

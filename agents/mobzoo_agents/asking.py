@@ -9,7 +9,7 @@ import numpy as np
 from mobzoo import MobZooError, Views
 from mobzoo.core.compiler import kernel
 from mobzoo.core.errors import shown
-from mobzoo.core.messages import one_line
+from mobzoo.core.messages import message_from, one_line
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
 
@@ -39,6 +39,9 @@ def ask(agent: Agent, views: Views) -> Answer:
         actions = np.empty(0)
     if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
         raise NotAnAction(f"expected one whole number a view, not {shown(returned)}")
+    for game, text in said:  # a bad address is the agent's fault, and is found here
+        for record in views.records[views.ids == game]:
+            message_from(views.setup.game.state(record), text)
     return Answer(actions.astype(np.int64), [(int(game), one_line(text)) for game, text in said])
 
 

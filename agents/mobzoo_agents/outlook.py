@@ -7,6 +7,7 @@ from typing import Any
 
 from mobzoo import Game
 from mobzoo.core.compiler import rule
+from mobzoo.core.negotiation.ledger import fines, fines_due
 from mobzoo.core.records import Array
 
 TO_THE_END = 0
@@ -44,14 +45,25 @@ def chances_from(points: Array, seats: int, spread: float, total: float, out: Ar
             out[seat] *= total / odds
 
 
+@rule
+def _fines_to_come(state: Any, seat: int) -> int:
+    return fines_due(state, seat) - fines(state, seat)
+
+
+@rule
+def _no_fines(state: Any, seat: int) -> int:
+    return 0
+
+
 def by_scores(game: Game) -> Outlook:
     """For a game that brings no outlook: the scores as they stand, some turns ahead."""
     score, spread = game.score, game.score_scale / 5
+    to_come = _fines_to_come if game.terms and game.terms.wide else _no_fines
 
     @rule
     def appraise(state: Any, out: Array) -> None:
         for seat in range(state.players):
-            out[seat] = score(state, seat)
+            out[seat] = score(state, seat) - to_come(state, seat)
         chances_from(out, (1 << state.players) - 1, spread, 1.0, out)
 
     return Outlook(appraise, horizon=50)

@@ -8,6 +8,7 @@ import pytest
 import mobzoo
 from mobzoo import Batch, MobZooEnv, View
 from mobzoo.core.chance import Stream, fork
+from mobzoo.games.nostra_city import verdict
 from mobzoo.testing import CHECKS, SUBPROCESS_CHECKS, soaking
 from tests.testing import faulty_games
 
@@ -137,6 +138,28 @@ def test_a_faulty_core_is_caught(check, owner, method, faulty, monkeypatch):
         CHECKS[check](setup)
 
 
+def step_that_counts_promises_aloud(env, action, step=MobZooEnv.step):
+    step(env, action)
+    env._state.shuffles += sum(np.count_nonzero(word.pending) for word in env._state.talk.words)
+
+
+FAULTY_TALK = [
+    ("unheard_promises_change_nothing", MobZooEnv, "step", step_that_counts_promises_aloud),
+    ("fines_come_off_the_final_score", verdict, "fines", lambda state, seat: 0),
+]
+
+
+@pytest.mark.parametrize(
+    ("check", "owner", "name", "faulty"), FAULTY_TALK, ids=[case[0] for case in FAULTY_TALK]
+)
+def test_a_fault_under_the_rules_of_talk_is_caught(check, owner, name, faulty, monkeypatch):
+    setup = mobzoo.setup("nostra_city-v1", 3, talk="private", fine=2)
+    CHECKS[check](setup)
+    monkeypatch.setattr(owner, name, faulty)
+    with pytest.raises(AssertionError):
+        CHECKS[check](setup)
+
+
 def test_every_check_is_shown_to_fail():
-    shown = {case[1] for case in FAULTY_GAMES} | {case[0] for case in FAULTY_CORES}
+    shown = {case[1] for case in FAULTY_GAMES} | {case[0] for case in FAULTY_CORES + FAULTY_TALK}
     assert shown == set(ALL_CHECKS)

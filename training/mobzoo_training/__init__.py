@@ -10,6 +10,7 @@ from mobzoo_training.league.settings import Settings
 from mobzoo_training.runs.spec import Summary
 from mobzoo_training.tournaments.ablation import Ablation, ablate
 from mobzoo_training.tournaments.benchmark import benchmark
+from mobzoo_training.tournaments.comparison import Comparison, compare
 from mobzoo_training.tournaments.evaluation import FaultWarning, evaluate, tournament
 from mobzoo_training.tournaments.replays import tournament_replay
 from mobzoo_training.tournaments.report import Report
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Ablation",
+    "Comparison",
     "Exploit",
     "FaultWarning",
     "Measure",
@@ -30,6 +32,7 @@ __all__ = [
     "Summary",
     "ablate",
     "benchmark",
+    "compare",
     "evaluate",
     "exploit",
     "gym_env",

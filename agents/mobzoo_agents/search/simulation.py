@@ -91,7 +91,7 @@ def simulator(game: Game, version: int | None = None) -> Callable[..., int]:
 def _simulator(game: Game, heuristic: Heuristic | None) -> Callable[..., int]:
     """One kernel for both tasks, as linking a game's rules takes most of the compile time."""
     State, size, advance = game.state, game.actions.size, game.kernels.advance
-    resample, redact, tally = game.resample, game.redact, game.kernels.tally
+    resample, redact, tally = game.rules.resample, game.rules.redact, game.kernels.tally
     policy, outlook = _policy(game, heuristic), _outlook(game, heuristic)
     propose, appraise = proposer(game, policy), outlook.appraise
     clock, counts_turns = outlook.clock or _no_clock, outlook.clock is None

@@ -8,6 +8,7 @@ import typer
 
 from mobzoo import MobZooError, Setup, get_game
 from mobzoo.core.errors import unknown
+from mobzoo.core.negotiation.options import refuse_rules_of_talk
 from mobzoo_training.runs.request import USUAL_MINUTES
 
 NAMING = "A name such as heuristic or search:sims=200, py:MODULE:ATTRIBUTE, or a run's path."
@@ -53,14 +54,17 @@ def setup_from(game: str, players: int | None, options: list[str] | None) -> Set
     return Setup.create(get_game(game), **parse_options(game, players, options))
 
 
-def parse_options(game: str, players: int | None, options: list[str] | None) -> dict[str, Any]:
+def parse_options(
+    game: str, players: int | None, options: list[str] | None, flag: str = "--option"
+) -> dict[str, Any]:
     known = ["players", "components", *get_game(game).options.model_fields]
     chosen: dict[str, Any] = {} if players is None else {"players": players}
     for option in options or ():
         key, equals, text = (part.strip() for part in option.partition("="))
         if not equals or not key:
-            raise MobZooError(f"--option takes KEY=VALUE, not {option!r}")
+            raise MobZooError(f"{flag} takes KEY=VALUE, not {option!r}")
         if key not in known:
+            refuse_rules_of_talk(get_game(game), {key: text})
             raise unknown(f"{game} option", key, known)
         if key in chosen:
             raise MobZooError(f"the option {key} is given twice")

@@ -124,9 +124,10 @@ class Table:
 
     def offer(self, offer: Any, message: str = "") -> None:
         """Make a whole offer or counter-offer, or, if it has a fault, no part of it."""
-        actions = offers.spell(self.own_turn(), offer)
+        view = self.own_turn()
+        actions = offers.spell(view, offer)
         if message:
-            self.say(message)
+            self.say(offers.words_with(view, actions, message))
         for action in actions:
             self._step(action)
 

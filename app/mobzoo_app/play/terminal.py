@@ -28,7 +28,7 @@ hint           what the hint agent would do
 offer          list what can be offered or asked for now
 offer player_2 give money 3, peace ask crates 2
                make a whole offer; `counter give ... ask ...` replaces all of an offer's terms
-say TEXT       say something to the table
+say TEXT       say something to the table; under private talk, `say @player_2 TEXT` to one seat
 board, log     show the board and the moves again; show all that you have seen
 rules          the rules in brief
 save [FILE]    save the game, now and after every move

@@ -24,7 +24,8 @@ def scenes(replay: Replay, moves: Sequence[int], seat: int | None) -> Iterator[S
     """
     wanted, said = set(moves), defaultdict(list)
     for message in replay.env().messages:
-        said[message.decision].append(str(message))
+        if seat is None or message.reaches(seat):
+            said[message.decision].append(str(message))
     witness, old_news = player_name(seat or 0), 0
     lines: list[str] = []
     for move, env in enumerate(replay.walk()):

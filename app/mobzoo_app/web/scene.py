@@ -7,6 +7,7 @@ from mobzoo import Event, Message, View
 from mobzoo.core.drawing import SEAT_COLOURS
 from mobzoo.core.negotiation import offers
 from mobzoo.core.negotiation.events import TalkEvent
+from mobzoo.core.negotiation.text import house_lines
 from mobzoo.core.state import player_name
 from mobzoo_app.play.table import Table
 from mobzoo_app.web.lobby import nickname, title
@@ -69,7 +70,7 @@ def scene(table: Table, seen: int) -> Data:
         "svg": view.svg(names=names.seats),
         "text": view.text(),
         "moves": [_move(view, names, action) for action in view.legal_actions],
-        "talk": _talk(view) if table.setup.game.terms else None,
+        "talk": _talk(view, names) if table.setup.game.terms else None,
         "log_start": seen,
         "log": [_entry(names, entry) for entry in view.history_from(seen)],
         "news_start": view.history_length - len(view.news),
@@ -85,9 +86,11 @@ def _move(view: View, names: Names, action: int) -> Data:
     return move
 
 
-def _talk(view: View) -> Data:
+def _talk(view: View, names: Names) -> Data:
+    talk = view.to_dict()["talk"]
     return {
-        **view.to_dict()["talk"],
+        **talk,
+        "notes": list(map(names, house_lines(talk))),
         "menu": offers.menu(view),
         "terms_a_side": offers.TERMS_A_SIDE,
         "draft": offers.on_table(view),
@@ -96,7 +99,7 @@ def _talk(view: View) -> Data:
 
 def _entry(names: Names, entry: Event | Message) -> Data:
     if isinstance(entry, Message):  # whose words are shown as they were said
-        speaker = names(f"{player_name(entry.seat)} says:")
+        speaker = names(entry.heading)
         return {"kind": "message", "seat": entry.seat, "text": speaker, "quote": entry.text}
     verdict = entry.values.get("verdict") if entry.kind == TalkEvent.VERDICT.label else None
     return {

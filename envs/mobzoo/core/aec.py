@@ -18,7 +18,8 @@ from mobzoo.core.errors import MobZooError, unknown
 from mobzoo.core.events import EventLog
 from mobzoo.core.kernels import Mode
 from mobzoo.core.masks import replace_illegal
-from mobzoo.core.messages import Message, Said, one_line
+from mobzoo.core.messages import Message, Said, message_from
+from mobzoo.core.negotiation.text import ledger_of
 from mobzoo.core.positions import Positions
 from mobzoo.core.records import Array
 from mobzoo.core.replay import Replay, replay_data
@@ -171,18 +172,20 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         if self.render_mode is not None:
             self._show()
 
-    def say(self, text: str) -> None:
-        """Let the seat to act say something to the table. It is no move, and changes no game."""
+    def say(self, text: str, to: str | int | None = None) -> None:
+        """Let the seat to act say something. It is no move, and changes no game.
+
+        All hear it, unless talk is private. Then it goes to the seat `to`, or to one that it begins
+        with, as in "@player_2", or else to the other party of any offer on the table.
+        """
         if not self.agents or self._over:
             raise MobZooError("nobody can speak: no game is in progress")
-        if line := one_line(text):
-            state = self._state
-            message = Message(int(state.seat), line, int(state.decisions))
+        if message := message_from(self._state, text, to):
             self._said.append(Said(self._log.count(), message))
 
     @property
     def messages(self) -> tuple[Message, ...]:
-        """All that has been said since the deal."""
+        """All that has been said since the deal, in private too."""
         return tuple(said.message for said in self._said)
 
     def _choose(self, action: Any) -> None:
@@ -233,6 +236,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         said = self._heard.get(seat, ())
         said += tuple(Said(log.count_seen(seat, at), what) for at, what in self._said[len(said) :])
         self._heard[seat] = said
+        said = tuple(one for one in said if one.message.reaches(seat))
         views.pasts = [Past(log.seen_by(seat), log.count_seen(seat, self._last_moves[seat]), said)]
         views.ids = np.array([self._id])
         return View(views)
@@ -245,7 +249,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
 
     def replay(self, names: Sequence[str] | None = None) -> Replay:
         """The game so far, with the moves that were really played. It holds every secret."""
-        messages = [(message.decision, message.text) for message in self.messages]
+        messages = [(message.decision, message.as_typed) for message in self.messages]
         return Replay(self.setup, *self._deal_and_moves(), messages, names)
 
     def replay_dict(self, names: Sequence[str] | None = None) -> dict[str, Any]:
@@ -276,12 +280,20 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         state = self._state
         if not state.over or state.truncated:
             return []
-        return [seat for seat in range(self.setup.players) if self.setup.game.won(state, seat)]
+        won = self.setup.game.rules.won
+        return [seat for seat in range(self.setup.players) if won(state, seat)]
 
     @property
     def scores(self) -> list[int]:
         state = self._state
-        return [int(self.setup.game.score(state, seat)) for seat in range(self.setup.players)]
+        return [int(self.setup.game.rules.score(state, seat)) for seat in range(self.setup.players)]
+
+    @property
+    def ledger(self) -> list[dict[str, Any]]:
+        """Every verdict so far, whoever was shown it, in the form that `reputation` takes."""
+        if (terms := self.setup.game.terms) is None:
+            raise MobZooError(f"{self.setup.game.id} has no sit-downs, and so no ledger")
+        return ledger_of(terms, self._state)
 
     @property
     def illegal_moves(self) -> list[int]:

@@ -18,7 +18,7 @@ from mobzoo.core.errors import LARGEST_SEED, MobZooError, whole_number
 from mobzoo.core.events import Event, decode
 from mobzoo.core.kernels import Mode, nth_deal
 from mobzoo.core.masks import first_illegal, pick_at_random, replace_illegal
-from mobzoo.core.messages import Message, one_line
+from mobzoo.core.messages import Message, message_from
 from mobzoo.core.positions import Positions, Starts, one_a_game
 from mobzoo.core.records import Array
 from mobzoo.core.recycling import Recycler
@@ -277,14 +277,14 @@ class Batch:
         """[events, width] int32: `events` as numbers: kind, who saw it, seat and values."""
         return self._kept_log().rows(self._index(game)).copy()
 
-    def say(self, game: int, text: str) -> None:
+    def say(self, game: int, text: str, to: str | int | None = None) -> None:
         """As `env.say`, for the seat to act in one game."""
         log, game = self._kept_log(), self._index(game)
         state = self.setup.game.state(self._records[game])
         if state.over:
             raise MobZooError(f"nobody can speak: game {game} is over")
-        if line := one_line(text):
-            log.note_message(game, Message(int(state.seat), line, int(state.decisions)))
+        if message := message_from(state, text, to):
+            log.note_message(game, message)
 
     def messages(self, game: int) -> tuple[Message, ...]:
         """All that has been said in one game since its deal."""

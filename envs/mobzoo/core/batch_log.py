@@ -84,5 +84,6 @@ class BatchLog:
             """Counted among the seat's own events, or it would tell how many it wasn't shown."""
             return int(np.count_nonzero(rows[:first, 1] & 1 << seat))
 
-        said = tuple(Said(seen_among(first), what) for first, what in self._said.get(game, ()))
+        heard = (said for said in self._said.get(game, ()) if said.message.reaches(seat))
+        said = tuple(Said(seen_among(first), what) for first, what in heard)
         return Past(rows_seen_by(rows, seat), seen_among(self._last_moves[game, seat]), said)

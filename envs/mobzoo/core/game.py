@@ -11,12 +11,14 @@ from mobzoo.core.errors import MobZooError
 from mobzoo.core.events import EventKind, Reading
 from mobzoo.core.kernels import Kernels
 from mobzoo.core.layout import FLOAT_BYTES, Actions, Block, blocks_of
+from mobzoo.core.negotiation.house_rules import Rules, rules_of
 from mobzoo.core.options import Options
 from mobzoo.core.records import Array, Record
 from mobzoo.core.state import MOST_PLAYERS, GameState
 
 if TYPE_CHECKING:
     from mobzoo.core.negotiation.conduct import Conduct
+    from mobzoo.core.negotiation.privacy import Privacy
     from mobzoo.core.negotiation.terms import Terms
     from mobzoo.core.view import View
 
@@ -42,7 +44,7 @@ class Game:
     components: type[Components]
     default_components: Path
     score_scale: float
-    """The lead over the others that `reward="score"` values at 1."""
+    """The lead that `reward="score"` values at 1, and the gain that `reward="own"` does."""
 
     # Plain Python. The last three get a redacted record.
     configure: Callable[[Any, Any, Any], None]
@@ -84,6 +86,8 @@ class Game:
     """How an offer as data spells the detail of a kind of term, if not as a number from 1."""
     conduct: "Conduct | None" = None
     """What the measures of deals need to know: the worth of goods, attacks, habits and roles."""
+    privacy: "Privacy | None" = None
+    """What `talk="private"` needs of a game with a wide record. Without it, that is refused."""
     unobserved: Mapping[str, Sequence[str]] | None = None
     """Reasons, each with the public fields of `state` that observations may miss for that reason.
     With it, even empty, `check_game` requires that they miss no other."""
@@ -118,6 +122,11 @@ class Game:
     def state_size(self) -> int:
         """The length of `env.state()`: every seat's observation, then the secrets."""
         return self.players[-1] * self.observation_size + self.secrets.dtype.itemsize // FLOAT_BYTES
+
+    @cached_property
+    def rules(self) -> Rules:
+        """Some of the rules above as they are played, which is under the rules of talk."""
+        return rules_of(self)
 
     @cached_property
     def kernels(self) -> Kernels:

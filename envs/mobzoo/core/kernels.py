@@ -51,8 +51,8 @@ class Kernels:
     def advance(self) -> Callable[[Any, int, Array], None]:
         """The rule (state, action, mask) that plays a move, or none if it is negative, then all
         that are openly forced, and leaves the next seat's mask."""
-        apply, legal, mask_is_open = self._game.apply, self._game.legal, self._game.mask_is_open
-        size = self._game.actions.size
+        apply, legal = self._game.apply, self._game.legal
+        mask_is_open, size = self._game.rules.mask_is_open, self._game.actions.size
 
         @rule
         def advance(state: Any, action: int, mask: Array) -> None:
@@ -74,7 +74,7 @@ class Kernels:
     @cached_property
     def tally(self) -> Callable[[Any, Array, Array], None]:
         """The rule (state, final scores, win shares) for a game that is over."""
-        score, won = self._game.score, self._game.won
+        score, won = self._game.rules.score, self._game.rules.won
 
         @rule
         def tally(state: Any, scores: Array, shares: Array) -> None:
@@ -92,7 +92,7 @@ class Kernels:
     @cached_property
     def see(self) -> Callable[[Any, int, Any], None]:
         """The rule (state, seat, observation) that overwrites an observation with floats."""
-        observe, (slopes, offsets) = self._game.observe, scales_of(self._game.blocks)
+        observe, (slopes, offsets) = self._game.rules.observe, scales_of(self._game.blocks)
         has_counts = bool(offsets.any())
 
         @rule
@@ -112,7 +112,8 @@ class Kernels:
         """
         game, advance, tally = self._game, self.advance, self.tally
         State, Observation, scale = game.state, game.observation, game.score_scale
-        reset, see, score, size = game.reset, self.see, game.score, game.actions.size
+        reset, see, score, size = game.reset, self.see, game.rules.score, game.actions.size
+        pays_own_score, deal_next_game = game.rules.pays_own_score, game.rules.deal_next_game
 
         @rule
         def add_leads(state: Any, sign: float, out: Array) -> None:
@@ -121,19 +122,21 @@ class Kernels:
                 total += score(state, seat)
             for seat in range(state.players):
                 lead = (score(state, seat) * state.players - total) / (state.players - 1)
-                out[seat] += sign * lead / scale
+                out[seat] += sign * (score(state, seat) if pays_own_score(state) else lead) / scale
 
         @rule
-        def move(state: Any, action: int, mask: Array, pay: Array) -> None:
+        def move(state: Any, action: int, mask: Array, pay: Array, template: Array) -> None:
             if state.score_reward:
                 add_leads(state, -1.0, pay)
             advance(state, action, mask)
-            if state.score_reward:
-                add_leads(state, 1.0, pay)
+            while deal_next_game(state, template):
+                advance(state, -1, mask)
             state.decisions += 1
             if state.decisions == state.max_decisions and not state.over:
                 state.over = state.truncated = 1
                 clear(mask)
+            if state.score_reward:
+                add_leads(state, 1.0, pay)
 
         def play(
             mode: int,
@@ -174,13 +177,13 @@ class Kernels:
                 moves = mode != Mode.DEAL and not state.over
                 if moves:
                     state.log = nth_log(log, i)
-                    move(state, actions[row], masks[i], pay)
+                    move(state, actions[row], masks[i], pay, template)
                 ended = mode != Mode.DEAL and state.over != 0
                 done[row] = ended
                 truncated[row] = ended and state.truncated != 0
                 if ended:
                     tally(state, final_scores[row], win_share[row])
-                    if moves and not state.truncated:
+                    if moves and not state.truncated and not pays_own_score(state):
                         for other in range(players):
                             pay[other] += (players * float(win_share[row, other]) - 1) / (
                                 players - 1
@@ -236,7 +239,7 @@ class Kernels:
     @cached_property
     def scores(self) -> Callable[[Array, Array], None]:
         """(records, scores)"""
-        State, score = self._game.state, self._game.score
+        State, score = self._game.state, self._game.rules.score
 
         def scores(records: Array, out: Array) -> None:
             for i in range(len(records)):
@@ -259,7 +262,7 @@ class Kernels:
     @cached_property
     def redact(self) -> Callable[[Array, Array], None]:
         """(records, seats), in place."""
-        State, blank = self._game.state, self._game.redact
+        State, blank = self._game.state, self._game.rules.redact
 
         def redact(records: Array, seats: Array) -> None:
             for i in range(len(records)):
@@ -272,7 +275,7 @@ class Kernels:
     @cached_property
     def resample(self) -> Callable[[Array, Array, Array], None]:
         """(redacted records, seats, seeds), in place."""
-        State, refill = self._game.state, self._game.resample
+        State, refill = self._game.state, self._game.rules.resample
 
         def resample(records: Array, seats: Array, seeds: Array) -> None:
             for i in range(len(records)):

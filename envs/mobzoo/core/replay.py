@@ -166,7 +166,7 @@ def replay_data(
         "scores": end.scores,
         "setup": end.setup.to_dict(),
         "actions": list(actions),
-        "messages": [{"move": said.decision, "text": said.text} for said in end.messages],
+        "messages": [{"move": said.decision, "text": said.as_typed} for said in end.messages],
     }
 
 

@@ -12,6 +12,11 @@ from pydantic import ValidationError
 from mobzoo.core.components import Components, comparable, load
 from mobzoo.core.errors import MobZooError, unknown, whole_number
 from mobzoo.core.game import Game
+from mobzoo.core.negotiation.options import (
+    WideTalkOptions,
+    configure_rules_of_talk,
+    refuse_rules_of_talk,
+)
 from mobzoo.core.options import Options, first_fault
 from mobzoo.core.records import Array
 
@@ -40,7 +45,9 @@ class Setup:
         state = game.state()
         state.players = players
         state.max_decisions = (chosen.max_cycles or 0) * players
-        state.score_reward = chosen.reward == "score"
+        state.score_reward = chosen.reward != "win"
+        if isinstance(chosen, WideTalkOptions):
+            configure_rules_of_talk(state, chosen, game)
         game.configure(state, chosen, parts)
         return cls(game, players, chosen, parts, state.raw[None])
 
@@ -66,6 +73,7 @@ def _defaults(game: Game) -> Components:
 
 
 def _checked_options(game: Game, options: Mapping[str, Any]) -> Options:
+    refuse_rules_of_talk(game, options)
     for name in options:
         if name not in game.options.model_fields:
             choices = ["players", "components", *game.options.model_fields]

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -152,7 +151,7 @@ class View:
 
     @property
     def messages(self) -> tuple[Message, ...]:
-        """All that has been said since the deal."""
+        """All that this seat has heard said since the deal."""
         return tuple(said.message for said in self._past.said)
 
     @cached_property
@@ -209,7 +208,7 @@ class View:
             "to_act": None if over else self._state.seat,
             "over": over,
             **self.setup.game.to_dict(self._state, self.seat, self.setup.components),
-            "messages": [asdict(message) for message in self.messages],
+            "messages": [message.to_dict() for message in self.messages],
             "legal_actions": [
                 {"action": action, "name": self.action_name(action)}
                 for action in self.legal_actions

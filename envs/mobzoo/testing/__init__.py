@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from mobzoo.core.registry import get_game
 from mobzoo.core.setup import Setup
-from mobzoo.testing import interface, modes, pettingzoo_tests, play, secrecy
+from mobzoo.testing import house_rules, interface, modes, pettingzoo_tests, play, secrecy
 from mobzoo.testing.completeness import check_observations
 from mobzoo.testing.soaking import Soak, soak
 
@@ -26,6 +26,8 @@ CHECKS: Mapping[str, Callable[[Setup], None]] = {
         secrecy.resampled_worlds_play_to_the_end,
         secrecy.turns_depend_on_no_secret,
         secrecy.whispers_stay_private,
+        house_rules.unheard_promises_change_nothing,
+        house_rules.fines_come_off_the_final_score,
         interface.batch_equals_aec,
         interface.rewards_add_up,
         interface.one_seed_gives_one_trace,

@@ -4,7 +4,7 @@ import copy
 import pickle
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def batch_equals_aec(setup: Setup) -> None:
 def rewards_add_up(setup: Setup) -> None:
     """What `last()` and the batch pay a seat adds up to its win and, if asked for, its lead."""
     players = setup.players
-    for reward in ("win", "score"):
+    for reward in get_args(setup.game.options.model_fields["reward"].annotation):
         paying = varied(setup, reward=reward)
         env, batch = MobZooEnv(paying), Batch(paying, 1)
         step = batch.reset(deals=[3])
@@ -61,6 +61,8 @@ def rewards_add_up(setup: Setup) -> None:
         if reward == "score":
             gain = env.scores - start
             due = due + (players * gain - gain.sum()) / (players - 1) / setup.game.score_scale
+        elif reward == "own":
+            due = (env.scores - start) / setup.game.score_scale
         for where, paid in (("AEC", list(in_aec.values())), ("batch", in_batch)):
             require(np.allclose(paid, due, atol=1e-3), f"{where} paid {paid}, not {due}")
 

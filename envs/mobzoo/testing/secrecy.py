@@ -139,7 +139,7 @@ def turns_depend_on_no_secret(setup: Setup) -> None:
         worlds = resampled(setup, records, seat)
         world_masks = masks(setup, worlds)
         for world in worlds[world_masks.sum(axis=1) == 1][:200]:
-            forced = game.mask_is_open(game.state(world))
+            forced = game.rules.mask_is_open(game.state(world))
             require(not forced, f"mask_is_open, but seat {seat} can't see if the move is forced")
         for row in range(seat, min(len(records), 1500), setup.players):
             shared = np.flatnonzero(true_masks[row] & world_masks[row])

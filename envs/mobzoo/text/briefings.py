@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from mobzoo.core.messages import LONGEST_MESSAGE
+from mobzoo.core.negotiation.options import WideTalkOptions
 from mobzoo.core.negotiation.state import TERMS_A_SIDE
 from mobzoo.core.setup import Setup
 
@@ -12,8 +13,12 @@ def briefing(setup: Setup) -> str:
     """The rules in short, as they are with these players, options and components."""
     game = setup.game
     if game.briefing is None:
-        return f"{game.name}, for {setup.players} players. {game.summary}."
-    return _filled(game.briefing, setup)
+        rules = f"{game.name}, for {setup.players} players. {game.summary}."
+    else:
+        rules = _filled(game.briefing, setup)
+    if not isinstance(setup.options, WideTalkOptions):
+        return rules
+    return f"{rules}\n\n{_filled(Path(__file__).with_name('house_rules.jinja'), setup)}".strip()
 
 
 def instructions(setup: Setup) -> str:
@@ -25,6 +30,8 @@ def instructions(setup: Setup) -> str:
         setup,
         kinds=kinds,
         silent=is_silent(setup),
+        private=getattr(setup.options, "talk", None) == "private",
+        open_ledger=getattr(setup.options, "ledger", "public") == "public",
         terms_a_side=TERMS_A_SIDE,
         longest_message=LONGEST_MESSAGE,
     )

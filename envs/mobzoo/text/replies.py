@@ -58,11 +58,15 @@ def read(view: View, reply: str) -> Reply:
     if (move is None) == (offer is None):
         raise MobZooError('a reply needs either "move" or "offer", and not both')
     if offer is not None:
-        return Reply(tuple(offers.spell(view, offer)), say)
+        return _reply(view, tuple(offers.spell(view, offer)), say)
     if (action := _named(moves, move)) is None:
         numbers = ", ".join(map(str, moves))
         raise MobZooError(f"{shown(move)} is not one of the legal moves, which are {numbers}")
-    return Reply((action,), say)
+    return _reply(view, (action,), say)
+
+
+def _reply(view: View, actions: tuple[int, ...], say: str) -> Reply:
+    return Reply(actions, one_line(offers.words_with(view, actions, say)))
 
 
 def play(env: MobZooEnv, reply: str) -> Reply:

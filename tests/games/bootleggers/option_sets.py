@@ -10,3 +10,9 @@ OPTION_SETS = [
         "counters": 0,
     },
 ]
+OPTION_SETS_V1 = [
+    {**OPTION_SETS[0], "ledger": "own", "reputation": [{"broken": [0, 1, 2]}, {}, {}]},
+    OPTION_SETS[1],
+    {**OPTION_SETS[2], "ledger": "off"},
+    {"players": 3, "rounds": 8, "offers": 1, "talk": "private", "fine": 3, "reward": "own"},
+]

@@ -153,6 +153,8 @@ class SelfPlay:
         return figures
 
     def _lead_bonus(self, scores: Array) -> Array:
+        if self._batch.setup.options.reward not in ("win", "score"):  # a lead is then no aim
+            return np.zeros(scores.shape)
         players, scale = self._batch.players, self._batch.setup.game.score_scale
         lead = (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
         return self._settings.lead_bonus * lead / scale

@@ -8,6 +8,7 @@ import numpy as np
 
 import mobzoo
 from mobzoo import MobZooError, Setup
+from mobzoo.core.negotiation.options import rules_of_promises
 from mobzoo.core.records import Array
 from mobzoo_training.deals import has_deals
 from mobzoo_training.intervals import interval, mean_interval
@@ -102,6 +103,8 @@ def ablate(
     for seat in seats:  # rotation n puts the agent in seat n
         play(MUTED, contest_for(seat, muted=[seat]))
     switch = "negotiation" in setup.game.options.model_fields
+    # Rules of promises are refused with no sit-downs, and barring all comes to the same.
+    switch &= not rules_of_promises(setup.options)
     play(OFF, contest_for(negotiation="off") if switch else contest_for(muted=list(seats)))
     own, others = tallies.standings()
     warn_of_faults([own, others])

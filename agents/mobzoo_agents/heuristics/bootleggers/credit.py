@@ -4,7 +4,7 @@ import math
 
 from mobzoo.core.chance import uniform
 from mobzoo.core.compiler import rule
-from mobzoo.core.negotiation.ledger import reliance, slot_of
+from mobzoo.core.negotiation.ledger import publicity, reliance, slot_of
 from mobzoo.core.negotiation.state import DETAILS
 from mobzoo.games.bootleggers.debts import loan
 from mobzoo.games.bootleggers.layout import Deal, Pledge
@@ -25,7 +25,9 @@ def sum_of(repayment: int) -> int:
 @rule
 def name_worth(state: State, due: int) -> float:
     """What a seat has left to lose by breaking its word in the round `due`."""
-    return A_GOOD_NAME * max(rounds_left(state) - 1 - (due - state.round), 0.0)
+    rounds = max(rounds_left(state) - 1 - (due - state.round), 0.0)
+    rounds += state.talk.games_left * state.rounds
+    return A_GOOD_NAME * publicity(state) * rounds + state.talk.fine
 
 
 @rule
@@ -61,6 +63,7 @@ def credit_limit(state: State, seat: int, debtor: int, due: int) -> float:
     # Holding a card back costs nothing, so stakes earn credit only as far as debts were paid.
     paid = word.kept_kinds[Deal.PAYMENT] + word.kept_kinds[slot_of(Pledge.REPAYMENT)]
     limit = FIRST_CREDIT + CREDIT_EARNED * min(word.kept_stakes[seat], FIRST_CREDIT * paid)
+    limit += state.talk.fine
     for other in range(state.players):
         limit -= word.broken_stakes[other]
     return max(min(limit, name_worth(state, due)), 0.0)

@@ -2,7 +2,7 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import lowest_bit
-from mobzoo.core.negotiation.ledger import slot_of, trust
+from mobzoo.core.negotiation.ledger import fine_for_a_breach, slot_of, trust
 from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE
 from mobzoo.core.records import Array
 from mobzoo.games.bootleggers.cards import THREATS
@@ -214,7 +214,7 @@ def gain(state: State, seat: int, other: int, style: int, gives: Array, gets: Ar
     if state.wide_talk:
         cost += pledges_cost(state, seat, gives)
     if style == Style.RAT and cost > 0:
-        cost = min(cost, 0.5 + 0.3 * cost)
+        cost = min(cost, 0.5 + 0.3 * cost + fine_for_a_breach(state))
     if state.wide_talk:
         hoped = hopes(state, seat, other, gets)
     else:

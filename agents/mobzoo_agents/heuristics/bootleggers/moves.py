@@ -2,7 +2,13 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, scratch_floats
-from mobzoo.core.negotiation.ledger import all_promised, pledged, promise_bit, promised
+from mobzoo.core.negotiation.ledger import (
+    all_promised,
+    fine_for_a_breach,
+    pledged,
+    promise_bit,
+    promised,
+)
 from mobzoo.core.negotiation.state import DETAILS
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, steps_to
@@ -58,13 +64,13 @@ from mobzoo_agents.heuristics.bootleggers.business import (
 )
 from mobzoo_agents.heuristics.bootleggers.market import haul_worth, trip_worth, welcome
 from mobzoo_agents.heuristics.bootleggers.thugs import (
-    GOOD_NAME,
     NEVER,
     best_card,
     best_improvement,
     best_target,
     harm_of_play,
     held_worth,
+    price_of_a_breach,
 )
 
 
@@ -133,7 +139,7 @@ def word_worth(state: State, style: int, to_do: int, not_to: int, place: int) ->
     if state.judges_harm and pull and has_done_enough(state, to_do, place):
         pull = 0
     pull -= int(pending & promise_bit(not_to, place) != 0)
-    return pull * (GOOD_NAME if style == Style.RAT else -NEVER / 2)
+    return pull * (price_of_a_breach(state) if style == Style.RAT else -NEVER / 2)
 
 
 @rule
@@ -212,7 +218,7 @@ def admits(state: State, style: int) -> bool:
     a_crate = welcome(state, seat, seller, state.selling)
     worth = a_crate * min(state.trucks[state.truck].crates, state.demand)
     if promised(state, seat, seller, Deal.PUBLIC_DOCK, state.selling):
-        return style != Style.RAT or worth + GOOD_NAME > 0
+        return style != Style.RAT or worth + price_of_a_breach(state) > 0
     return seller == seat or worth > 0
 
 
@@ -232,7 +238,7 @@ def says_yes(state: State, style: int) -> bool:
     if state.ask == Ask.VIGORISH:
         return pays_vigorish(state)
     if state.ask == Ask.DEBT:
-        return style != Style.RAT or debt_due(state) < GOOD_NAME
+        return style != Style.RAT or debt_due(state) < price_of_a_breach(state)
     return True  # fill every truck
 
 
@@ -268,8 +274,9 @@ def choose(state: State, mask: Array, style: int, key: int) -> int:
         full = state.stills[seat].dice == DICE_A_STILL and stills_with_room(state, seat) == 0
         return NEW_STILL if mask[NEW_STILL] and full else YES
     if question == Ask.INVESTIGATE:
-        at_peace = style != Style.RAT and has_promised_not_to_cancel(state)
-        worth_it = harm_of_play(state, seat) > min(5.0, rounds_left(state))
+        bound = has_promised_not_to_cancel(state)
+        at_peace, fine = bound and style != Style.RAT, bound * fine_for_a_breach(state)
+        worth_it = harm_of_play(state, seat) > min(5.0, rounds_left(state)) + fine
         cancels = mask[THUG + Card.INVESTIGATION] and worth_it and not at_peace
         return THUG + Card.INVESTIGATION if cancels else PASS
     return YES if mask[YES] and says_yes(state, style) else NO

@@ -3,7 +3,14 @@
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import EVERYBODY
 from mobzoo.core.memory import copy, lowest_bit, record_at, scratch_floats
-from mobzoo.core.negotiation.ledger import all_promised, choices_in, promised, slot_of
+from mobzoo.core.negotiation.ledger import (
+    all_promised,
+    choices_in,
+    fine_for_a_breach,
+    promised,
+    publicity,
+    slot_of,
+)
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.cards import BIG_PAYOFF_COST, HOSTILE, THUGS, VIGORISH_A_DIE, Card
 from mobzoo.games.bootleggers.deals import spare_room
@@ -165,11 +172,17 @@ def truck_target_worth(state: State, seat: int, card: int, index: int) -> float:
 
 
 @rule
+def price_of_a_breach(state: State) -> float:
+    """To a rat: its good name, as far as anybody would hear of it, and the fine."""
+    return min(GOOD_NAME * publicity(state) + fine_for_a_breach(state), -NEVER / 2)
+
+
+@rule
 def breach(state: State, seat: int, style: int, hurt: int) -> float:
     """What it costs to play against the set of seats `hurt`, given promises of peace."""
     for other in range(state.players):
         if hurt >> other & 1 and promised(state, seat, other, Deal.PEACE):
-            return -GOOD_NAME if style == Style.RAT else NEVER
+            return -price_of_a_breach(state) if style == Style.RAT else NEVER
     return 0.0
 
 
@@ -204,10 +217,10 @@ def verdicts_worth(
     judge_play(plan)
     before, after = state.talk.words[seat], plan.talk.words[seat]
     if after.breaches > before.breaches:
-        return -GOOD_NAME if style == Style.RAT else NEVER
+        return -price_of_a_breach(state) if style == Style.RAT else NEVER
     strike = slot_of(Pledge.STRIKE)
     if after.kept_kinds[strike] > before.kept_kinds[strike]:
-        return GOOD_NAME if style == Style.RAT else -NEVER / 2
+        return price_of_a_breach(state) if style == Style.RAT else -NEVER / 2
     return 0.0
 
 
@@ -241,7 +254,7 @@ def thing_worth(state: State, seat: int, style: int, card: int, named: int, targ
     if state.judges_harm:
         return worth + verdicts_worth(state, seat, style, card, named, target)
     if spoils_a_dock_promise(state, seat, card, named, target):
-        worth += -GOOD_NAME if style == Style.RAT else NEVER
+        worth += -price_of_a_breach(state) if style == Style.RAT else NEVER
     hurt = victims(state, card, named, target)
     if aim == Aim.MARKER:  # the speakeasy may close or change hands
         hurt |= with_stake_in(state, target // SEATS)

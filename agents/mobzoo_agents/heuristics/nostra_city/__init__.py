@@ -6,7 +6,8 @@ who the rivals are.
 """
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.memory import record_at
+from mobzoo.core.memory import copy, record_at, scratch_floats
+from mobzoo.core.negotiation.ledger import publicity
 from mobzoo.core.records import Array
 from mobzoo.games.nostra_city.layout import BILL
 from mobzoo.games.nostra_city.meeting import bid_to_refund
@@ -41,6 +42,8 @@ from mobzoo_agents.heuristics.nostra_city.styles import (
 from mobzoo_agents.heuristics.nostra_city.talking import choose_in_sit_down
 from mobzoo_agents.heuristics.nostra_city.values import cheapest_bill, jury_value
 
+_STYLE_WORDS = -(-Style.dtype.itemsize // 8)
+
 
 @rule
 def choose(state: State, mask: Array, style: int, key: int) -> int:
@@ -49,7 +52,14 @@ def choose(state: State, mask: Array, style: int, key: int) -> int:
 
 @rule
 def choose_v1(state: State, mask: Array, style: int, key: int) -> int:
-    return play(state, mask, record_at(Style, STYLES_V1, style), key)
+    own = record_at(Style, scratch_floats(_STYLE_WORDS)[None, :], 0)
+    copy(own, record_at(Style, STYLES_V1, style))
+    own.honour += state.talk.fine
+    # The part of its honour that is only care for its name needs an audience, and a future.
+    own.share_honour *= 1 - own.last_chance * (1 - publicity(state))
+    if state.talk.games_left:
+        own.last_chance = 0
+    return play(state, mask, own, key)
 
 
 @rule

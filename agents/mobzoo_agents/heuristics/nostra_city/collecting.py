@@ -4,7 +4,7 @@ import numpy as np
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, lowest_bit, scratch_floats
-from mobzoo.core.negotiation.ledger import promised
+from mobzoo.core.negotiation.ledger import fine_for_a_breach, promised
 from mobzoo.core.records import Array
 from mobzoo.games.nostra_city.business import can_give_first_player, open_businesses, stake_in
 from mobzoo.games.nostra_city.cards import BOROUGHS, BUSINESSES, FAMILY_SIZE, FIRST_TURF, Power
@@ -106,6 +106,7 @@ def choose_share(state: State, mask: Array, style: Style, jury: float) -> int:
             excused &= state.seats[other].grudge == 0
         cost = 0.0 if excused else cost
     word = style.share_honour * (1 - style.last_chance * state.month / JUNE)
+    word += fine_for_a_breach(state)
     cost += style.scruple + (word if promised(state, me, partner, Promise.SHARE) else 0.0)
     cost -= style.tit_for_tat * grievance(state, partner)
     return PASS if mask[PASS] and bill_value(state, style, jury, kind) > cost else BILL + kind

@@ -4,6 +4,7 @@ import math
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import lowest_bit, scratch_floats, scratch_ints
+from mobzoo.core.negotiation.ledger import fines_due
 from mobzoo.core.records import Array
 from mobzoo.games.bootleggers.debts import loan, loan_round
 from mobzoo.games.bootleggers.mobs import thugs_held
@@ -81,7 +82,7 @@ def appraise(state: State, out: Array) -> None:
     features = scratch_floats(_TABLE)
     rounds = 0.0 if state.over else measure(state, features)
     for seat in range(state.players):
-        out[seat] = state.mobs[seat].money
+        out[seat] = state.mobs[seat].money - fines_due(state, seat)
         for feature in range(FEATURES):
             out[seat] += WEIGHTS[feature] * features[seat * FEATURES + feature]
     if state.wide_talk:

@@ -4,6 +4,7 @@ import math
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import count_bits, scratch_floats
+from mobzoo.core.negotiation.ledger import fines_due
 from mobzoo.core.records import Array
 from mobzoo.games.nostra_city.business import stake_in
 from mobzoo.games.nostra_city.cards import (
@@ -96,7 +97,7 @@ def _outlook(weights: tuple[float, ...], guilt_weights: tuple[float, ...], swing
             guilty = 1 / (1 + math.exp(-odds))
         for seat in range(state.players):
             snitches |= int(is_snitch(state, seat)) << seat
-            out[seat] = state.seats[seat].respect + rank(state, seat) / 8
+            out[seat] = state.seats[seat].respect - fines_due(state, seat) + rank(state, seat) / 8
             for feature in range(FEATURES):
                 out[seat] += weights[feature] * features[seat * FEATURES + feature]
         spread = math.sqrt(CLOSE_FINISH**2 + swing**2 * months)

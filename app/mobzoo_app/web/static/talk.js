@@ -45,6 +45,8 @@ export function openForm(scene, offer, send) {
   partner.onchange = () => showSides(typed());
   showSides(offer);
   byId("message").value = "";
+  const hearer = scene.talk.rules?.talk === "private" ? "them alone" : "the table";
+  byId("message").placeholder = `Say something to ${hearer} (optional)`;
   form.onsubmit = (event) => {
     event.preventDefault();
     send({ offer: { to: partner.value, ...typed() }, message: byId("message").value });
@@ -84,7 +86,7 @@ function termRow(terms, startKind = "", startValue = null) {
       some.map((term) => option(term.kind, capital(term.about))));
   };
   const kind = make("select", { className: "kind", ariaLabel: "Term" },
-    option("", "— add a term —"), group("Goods", false), group("Promises, which bind nobody", true));
+    option("", "— add a term —"), group("Goods", false), group("Promises", true));
   const detail = make("select", { className: "detail", ariaLabel: "Detail" });
   const details = () => terms.find((term) => term.kind === kind.value)?.details ?? [];
   const showDetails = (value) => {
@@ -114,6 +116,7 @@ export function showLedger({ talk, seats }) {
   const pending = talk.promises.map(({ from, to, text }) =>
     make("li", {}, dot(seats[from]), `${seats[from].name} gave ${whom(seats[to])} ${text}`));
   fill(byId("ledger"),
+    talk.notes.map((note) => make("p", {}, note)),
     make("h3", {}, "Promises kept ✓ and broken ✗"),
     make("table", {},
       make("tr", {}, make("td", {}, "by ↓ to →"), seats.map((seat) => heading(seat, "col"))),

@@ -85,7 +85,7 @@ class Picture(Canvas):
             return [state.seat], f"{self.names[state.seat]}: {self.named(task)}"
         if state.truncated:
             return [], "The game was cut short"
-        winners = [seat for seat in range(state.players) if game.won(state, seat)]
+        winners = [seat for seat in range(state.players) if game.rules.won(state, seat)]
         return winners, f"Won by {' and '.join(self.names[seat] for seat in winners) or 'nobody'}"
 
     def token(self, colour: int, x: float, y: float, size: float, edge: str = INK) -> None:

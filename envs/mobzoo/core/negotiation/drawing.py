@@ -9,7 +9,8 @@ from mobzoo.core.drawing.palette import BAD, FAINT, GOOD, INK, LINE, WHITE, tint
 from mobzoo.core.drawing.picture import Picture, seat_colour
 from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.negotiation.terms import Terms
-from mobzoo.core.negotiation.text import stakes_in_words
+from mobzoo.core.negotiation.text import house_lines, is_left_out, rules_in_words, stakes_in_words
+from mobzoo.core.state import player_name
 
 _LINE = 18
 _TASKS = {
@@ -23,7 +24,11 @@ _TASKS = {
 
 def talk_task(picture: Picture) -> str | None:
     """What the seat to act is asked, if a sit-down is in progress."""
-    return _TASKS.get(picture.state.talk.stage)
+    talk = picture.state.talk
+    if is_left_out(picture.state):
+        other = talk.author + talk.partner - picture.state.seat
+        return f"talk in private with {player_name(other)}"
+    return _TASKS.get(talk.stage)
 
 
 def offers_to(picture: Picture, terms: Terms, seat: int) -> list[int]:
@@ -92,7 +97,10 @@ def _draw_side(
 def draw_promises(picture: Picture, box: Box) -> None:
     """As many as fit, the viewer's own first. The tooltip has all."""
     talk = picture.table["talk"]
-    inside = picture.panel(box, "Promises pending")
+    rules = rules_in_words(talk)
+    inside = picture.panel(
+        box, " \u00b7 ".join(["Promises", *rules]) if rules else "Promises pending"
+    )
     promises = sorted(talk["promises"], key=lambda at: picture.seat not in (at["from"], at["to"]))
     if not promises:
         picture.label(inside._replace(h=_LINE), "none", 13, FAINT)
@@ -110,4 +118,4 @@ def draw_promises(picture: Picture, box: Box) -> None:
         picture.label(cells[-1], f"and {len(promises) - len(shown)} more", 13, FAINT)
     names = picture.names
     every = [f"{names[at['from']]} gave {names[at['to']]} {at['text']}" for at in promises]
-    picture.playable(box, hint="\n".join(every))
+    picture.playable(box, hint="\n".join([*every, *map(picture.named, house_lines(talk))]))

@@ -3,8 +3,8 @@
 from typing import Any
 
 from mobzoo.core.compiler import Code, rule
-from mobzoo.core.events import EventKind, emit, label, number, player
-from mobzoo.core.negotiation.state import TalkState, Verdict
+from mobzoo.core.events import EVERYBODY, EventKind, label, number, player, whisper
+from mobzoo.core.negotiation.state import AnyTalkState, Ledger, TalkState, Verdict
 from mobzoo.core.negotiation.terms import Terms
 
 _KIND_SHIFT = 16
@@ -20,13 +20,52 @@ class TalkEvent(Code):
     WITHDRAW = 1006
     VERDICT = 1007
     STAKE = 1008  # follows a verdict, in a wide record
+    MEET = 1009  # all that the others are told of a private offer,
+    HAND_OVER = 1010  # but for the goods that it moves
+    GAME_END = 1011  # one for each seat, between the games of a match
+
+
+@rule
+def hearers(state: AnyTalkState, one: int, other: int) -> int:
+    """The set of seats that hear what passes between two."""
+    if state.wide_talk and state.talk.private:
+        return 1 << one | 1 << other
+    return EVERYBODY
+
+
+@rule
+def readers(state: AnyTalkState, giver: int, to: int) -> int:
+    """The set of seats that are shown the verdict on a promise."""
+    if state.wide_talk and state.talk.ledger != Ledger.PUBLIC:
+        return 0 if state.talk.ledger == Ledger.OFF else 1 << giver | 1 << to
+    return EVERYBODY
+
+
+@rule
+def tell(state: TalkState, event: int, seat: int, other: int, value: int = 0) -> None:
+    """As `emit`, for an event of the talk between two seats."""
+    if state.log != 0:
+        whisper(state, hearers(state, seat, other), event, seat, other, value)
 
 
 @rule
 def emit_term(
-    state: TalkState, event: int, giver: int, to: int, kind: int, choice: int, verdict: int = 0
+    state: TalkState,
+    seen_by: int,
+    event: int,
+    giver: int,
+    to: int,
+    kind: int,
+    choice: int,
+    verdict: int = 0,
 ) -> None:
-    emit(state, event, giver, to, kind, choice, kind << _KIND_SHIFT | choice, verdict)
+    if state.log != 0:
+        packed = kind << _KIND_SHIFT | choice
+        whisper(state, seen_by, event, giver, to, kind, choice, packed, verdict)
+
+
+def _outcome(won: int, components: Any) -> str:
+    return "wins" if won else "loses"
 
 
 def talk_events(terms: Terms) -> dict[Any, EventKind]:
@@ -38,6 +77,17 @@ def talk_events(terms: Terms) -> dict[Any, EventKind]:
     stake = EventKind(
         "stake", "at stake for {seat}: " + terms.stake.format("{stake}"), to=player, stake=number
     )
+    wide = {
+        TalkEvent.STAKE: stake,
+        TalkEvent.MEET: EventKind("meet", "{seat} takes {to} aside", to=player),
+        TalkEvent.HAND_OVER: EventKind("hand over", "{seat} hands {to} {term}", **term),
+        TalkEvent.GAME_END: EventKind(
+            "game end",
+            "{seat} {outcome} this game of the match, with a score of {score}",
+            outcome=_outcome,
+            score=number,
+        ),
+    }
     return {
         TalkEvent.SIT_DOWN: EventKind("sit-down", "a sit-down begins"),
         TalkEvent.OFFER: EventKind("offer", "{seat} makes {to} an offer", to=player),
@@ -49,5 +99,5 @@ def talk_events(terms: Terms) -> dict[Any, EventKind]:
         TalkEvent.VERDICT: EventKind(
             "verdict", "{seat} gave {to} {term}: {verdict}", **term, verdict=label(Verdict)
         ),
-        **({TalkEvent.STAKE: stake} if terms.wide else {}),
+        **(wide if terms.wide else {}),
     }

@@ -1,14 +1,15 @@
 """Promises: which are pending, and which were kept or broken. The game says when, and how."""
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.events import emit
-from mobzoo.core.negotiation.events import TalkEvent, emit_term
+from mobzoo.core.events import whisper
+from mobzoo.core.negotiation.events import TalkEvent, emit_term, readers
 from mobzoo.core.negotiation.state import (
     LATE_PROMISES,
     MOST_PROMISE_KINDS,
     MOST_STAKE,
     PROMISE_CHOICES,
     AnyTalkState,
+    Ledger,
     TalkState,
     Verdict,
     WideTalkState,
@@ -97,7 +98,8 @@ def stake_in(state: WideTalkState, giver: int, to: int, kind: int) -> int:
 def enter_verdict(
     state: AnyTalkState, giver: int, to: int, kind: int, choice: int, verdict: int, stake: int = 0
 ) -> None:
-    """Write a verdict in the ledger, for all to see. Call it only on public evidence.
+    """Write a verdict in the ledger. Call it only on public evidence, and on these two seats'
+    own promises to each other.
 
     Only a wide record keeps the stake, and a void promise has none.
     """
@@ -108,7 +110,8 @@ def enter_verdict(
     elif verdict == Verdict.BROKEN:
         word.broken[to] += 1
         word.broken_kinds[slot] += 1
-    emit_term(state, TalkEvent.VERDICT, giver, to, kind, choice, verdict)
+    seen_by = readers(state, giver, to)
+    emit_term(state, seen_by, TalkEvent.VERDICT, giver, to, kind, choice, verdict)
     if not state.wide_talk:
         word.standing[slot] = -1 if word.broken_kinds[slot] else min(word.kept_kinds[slot], 1)
         return
@@ -118,7 +121,7 @@ def enter_verdict(
     if stake > 0 and verdict != Verdict.VOID:
         stakes = word.kept_stakes if verdict == Verdict.KEPT else word.broken_stakes
         stakes[to] = min(stakes[to] + stake, _MOST_STAKES)
-        emit(state, TalkEvent.STAKE, giver, to, stake)
+        whisper(state, seen_by, TalkEvent.STAKE, giver, to, stake)
 
 
 @rule
@@ -173,6 +176,31 @@ def judge_debt(
         word.pending[to] &= ~promise_bit(kind, 0)
         enter_verdict(state, giver, to, kind, word.owed[to] - 1, verdict, stake)
         word.owed[to] = 0
+
+
+@rule
+def fine_for_a_breach(state: AnyTalkState) -> int:
+    return state.talk.fine if state.wide_talk else 0
+
+
+@rule
+def fines_due(state: AnyTalkState, seat: int) -> int:
+    """For the promises that a seat has broken so far."""
+    return state.talk.fine * state.talk.words[seat].breaches if state.wide_talk else 0
+
+
+@rule
+def fines(state: AnyTalkState, seat: int) -> int:
+    """What a game's `score` takes off: nothing until the end, or it would give verdicts away."""
+    return fines_due(state, seat) if state.over else 0
+
+
+@rule
+def publicity(state: AnyTalkState) -> float:
+    """For heuristics: the share of a good name that a broken promise puts at risk."""
+    if state.wide_talk and state.talk.ledger != Ledger.PUBLIC:
+        return 0.5 if state.talk.ledger == Ledger.OWN else 0.0
+    return 1.0
 
 
 @rule

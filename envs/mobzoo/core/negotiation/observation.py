@@ -65,6 +65,7 @@ class WideTalkSight(TalkSight):
     ledger: Annotated[Array, I32, len(Ledger) - 1, "1 if a seat is shown its own verdicts; none"]
     fine: Annotated[I32, _STAKES, "what a broken promise takes off the final score"]
     own_reward: Annotated[I32, "1 if a seat is paid the change in its own score"]
+    games_left: Annotated[I32, _FEW, "games of the match that follow this one"]
 
 
 class WideWordSight(WordSight):
@@ -77,6 +78,7 @@ class WideWordSight(WordSight):
     pending: Annotated[Array, I32, MOST_SEATS, _FEW, "its pending promises to each seat"]
     at_stake: Annotated[I32, _STAKES, "so far, in its pending promises to the observer"]
     breaches: Annotated[I32, _FEW, "promises that it has broken in this game"]
+    games_won: Annotated[I32, _FEW, "earlier games of the match that it won"]
 
 
 @rule
@@ -121,7 +123,7 @@ def _observe_rules(state: WideTalkState, out: WideTalkSight) -> None:
     talk = state.talk
     out.offers, out.private, out.fine = talk.offers, talk.private, talk.fine
     out.ledger[0], out.ledger[1] = talk.ledger == Ledger.OWN, talk.ledger == Ledger.OFF
-    out.own_reward = talk.own_reward
+    out.own_reward, out.games_left = talk.own_reward, talk.games_left
 
 
 @rule
@@ -148,6 +150,6 @@ def observe_word(state: AnyTalkState, seat: int, other: int, out: Any) -> None:
         out.by_kind[kind] = word.standing[kind]
     if state.wide_talk:
         out.muted -= (talk.absent & ~talk.muted) >> other & 1
-        out.breaches = word.breaches
+        out.breaches, out.games_won = word.breaches, talk.games_won[other]
         for slot in range(WIDE_PROMISE_KINDS if word.pending[seat] else 0):
             out.at_stake += word.stakes[seat, slot]

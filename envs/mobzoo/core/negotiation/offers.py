@@ -7,15 +7,17 @@ A term with an extent puts both details in one string, such as "6 to Mother's".
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from mobzoo.core.components import LONGEST_NAME, fold
 from mobzoo.core.errors import MobZooError, shown
 from mobzoo.core.events import ordinal, player
+from mobzoo.core.messages import said_with_an_offer
 from mobzoo.core.negotiation.rehearsal import Rehearsal, Slot, slots, terms_of
 from mobzoo.core.negotiation.state import DETAILS, TERMS_A_SIDE, Side, Stage, Talk, TalkState
 from mobzoo.core.negotiation.terms import Terms
+from mobzoo.core.negotiation.text import is_left_out
 from mobzoo.core.options import plain
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
@@ -30,7 +32,7 @@ _KEYS = ("from", "to", "give", "ask")
 def on_table(view: View) -> Data | None:
     """The offer or draft on the table. Its partner gets it turned round, ready to counter."""
     terms = view.setup.game.terms
-    if terms is None or _stage(view) <= Stage.FLOOR:
+    if terms is None or _stage(view) <= Stage.FLOOR or is_left_out(view._state):
         return None
     talk = _talk(view)
     turned = view.seat == talk.partner
@@ -109,6 +111,20 @@ def is_drafting_action(view: View, action: int) -> bool:
     """Whether an action opens, edits, sends or counters an offer, as `spell` would for one."""
     terms = view.setup.game.terms
     return terms is not None and terms.open <= action < terms.stop and action != terms.accept
+
+
+def words_with(view: View, actions: Sequence[int], text: str) -> str:
+    """What to `say` before these actions. If they open a private offer, it is to the partner."""
+    return said_with_an_offer(view._state, text, _partner_for(view, actions[0]))
+
+
+def _partner_for(view: View, action: int) -> int | None:
+    terms = view.setup.game.terms
+    if terms is None or not terms.open <= action < terms.give:
+        return None
+    shortcut = action - terms.shortcut
+    steps = action - terms.open if shortcut < 0 else shortcut // len(terms.shortcuts)
+    return (view.seat + steps) % view.setup.players
 
 
 def _talk(view: View) -> Talk:

@@ -10,7 +10,7 @@ from mobzoo.core.compiler import rule
 from mobzoo.core.events import EVERYBODY, emit
 from mobzoo.core.memory import clear, lowest_bit
 from mobzoo.core.negotiation.draft import can_send, count_terms, giver_of, term, turn_round, wipe
-from mobzoo.core.negotiation.events import TalkEvent, emit_term
+from mobzoo.core.negotiation.events import TalkEvent, emit_term, hearers, tell
 from mobzoo.core.negotiation.ledger import choices_in, give_pledge, give_word
 from mobzoo.core.negotiation.spelling import details_of, speller
 from mobzoo.core.negotiation.state import (
@@ -74,12 +74,29 @@ def _pass_the_floor(state: AnyTalkState) -> None:
 
 
 @rule
+def is_private(state: AnyTalkState) -> bool:
+    return state.talk.private != 0 if state.wide_talk else False
+
+
+@rule
+def _note_meeting(state: AnyTalkState) -> None:
+    """All can tell that an offer was sent, since its partner is the next to act."""
+    talk = state.talk
+    if state.wide_talk and talk.private:
+        for one, other in ((talk.author, talk.partner), (talk.partner, talk.author)):
+            talk.met[one] |= 1 << other
+            talk.ever_met[one] |= 1 << other
+
+
+@rule
 def _open_offer(state: TalkState, steps: int) -> None:
     talk = state.talk
     talk.author, talk.partner = state.seat, seat_after(state, state.seat, steps)
     talk.offers_left[talk.author] -= 1
     talk.approached[talk.author] |= 1 << talk.partner
     talk.stage = Stage.DRAFT
+    if is_private(state):
+        emit(state, TalkEvent.MEET, talk.author, talk.partner)
 
 
 @rule
@@ -111,7 +128,7 @@ class SitDown:
       the bits, unless the giver is the seat to act. `draft.offered_by` tells what is in already.
     - `hand_over(state, giver, to, kind, choice)`: move a good of an accepted offer.
     - `suggest(state, shortcut, author, partner)`: the detail of a shortcut's term, or NO_CHOICE.
-    - `named(state, giver, kind, choice)`: a term has been spoken aloud.
+    - `named(state, giver, kind, choice)`: a term has been spoken aloud, as none is in private.
     - `extents(state, giver, to, kind)`: as `choices`, for a term's second detail. There must be
       one whenever there is a first.
     """
@@ -125,8 +142,13 @@ class SitDown:
         named: Callable[[Any, int, int, int], None] = _nothing,
         extents: Callable[[Any, int, int, int], int] = _any_extent,
     ) -> None:
-        self.legal = _legal(terms, choices, suggest, extents)
-        self.apply = _apply(terms, hand_over, suggest, named)
+        self.possible = _possible(terms, choices)
+        """As `choices`, less the promises that are pending already."""
+        self.extents = extents
+        self.legal = _legal(terms, self.possible, suggest, extents)
+        self.give_promise = _promiser(terms)
+        """The rule (state, giver, to, kind, choice)."""
+        self.apply = _apply(terms, hand_over, self.give_promise, suggest, named)
         self.spell = speller(terms)
         """For heuristics, the rule (state, mask, wanted) -> the next action toward sending the
         terms `wanted[side * kinds + kind]` (0, or the choice plus 1), or a pass if it can't."""
@@ -149,20 +171,9 @@ def _kinds_that(terms: Terms, fit: Callable[[int], object]) -> int:
     return sum(1 << kind for kind in range(len(terms.terms)) if fit(kind))
 
 
-def _legal(
-    terms: Terms,
-    choices: Callable[..., int],
-    suggest: Callable[..., int],
-    extents: Callable[..., int],
-) -> Callable[[Any, Array], None]:
-    PASS, OPEN, SHORTCUT, GIVE = terms.passing, terms.open, terms.shortcut, terms.give
-    SEND, ACCEPT, COUNTER, HAGGLE = terms.send, terms.accept, terms.counter, terms.haggle
-    KINDS, SHORTCUTS = len(terms.terms), len(terms.shortcuts)
+def _possible(terms: Terms, choices: Callable[..., int]) -> Callable[[Any, int, int, int], int]:
     PLEDGES = _kinds_that(terms, terms.is_pledge)
     ONCE = _kinds_that(terms, lambda at: terms.terms[at].promise and not terms.terms[at].adds_up)
-    EXTENTS = tuple((1 << kind.extent.most) - 1 if kind.extent else 0 for kind in terms.terms)
-    PRICE = _NONE if terms.price is None else int(terms.price)
-    SIDES, action_for = _shortcut_kinds(terms), details_of(terms).action_for
 
     @rule
     def possible(state: TalkState, giver: int, to: int, kind: int) -> int:
@@ -171,6 +182,22 @@ def _legal(
             pending = choices_in(state.talk.words[giver].pending[to], kind)
             allowed &= 0 if PLEDGES >> kind & 1 and pending else ~pending
         return allowed
+
+    return possible
+
+
+def _legal(
+    terms: Terms,
+    possible: Callable[..., int],
+    suggest: Callable[..., int],
+    extents: Callable[..., int],
+) -> Callable[[Any, Array], None]:
+    PASS, OPEN, SHORTCUT, GIVE = terms.passing, terms.open, terms.shortcut, terms.give
+    SEND, ACCEPT, COUNTER, HAGGLE = terms.send, terms.accept, terms.counter, terms.haggle
+    KINDS, SHORTCUTS = len(terms.terms), len(terms.shortcuts)
+    EXTENTS = tuple((1 << kind.extent.most) - 1 if kind.extent else 0 for kind in terms.terms)
+    PRICE = _NONE if terms.price is None else int(terms.price)
+    SIDES, action_for = _shortcut_kinds(terms), details_of(terms).action_for
 
     @rule
     def on_side(state: TalkState, side: int, kind: int) -> int:
@@ -261,9 +288,26 @@ def _legal(
     return legal
 
 
+def _promiser(terms: Terms) -> Callable[[Any, int, int, int, int], None]:
+    PLEDGES, ADDS_UP = _kinds_that(terms, terms.is_pledge), _adding_kind(terms)
+
+    @rule
+    def give_promise(state: AnyTalkState, giver: int, to: int, kind: int, choice: int) -> None:
+        if kind == ADDS_UP:
+            give_word(state, giver, to, kind)
+            state.talk.words[giver].owed[to] += choice + 1
+        elif state.wide_talk and PLEDGES >> kind & 1:
+            give_pledge(state, giver, to, kind, choice)
+        else:
+            give_word(state, giver, to, kind, choice)
+
+    return give_promise
+
+
 def _apply(
     terms: Terms,
     hand_over: Callable[..., None],
+    give_promise: Callable[..., None],
     suggest: Callable[..., int],
     named: Callable[..., None],
 ) -> Callable[[Any, int], None]:
@@ -273,16 +317,15 @@ def _apply(
     GOODS = _kinds_that(terms, lambda kind: not terms.terms[kind].promise)
     PLAIN = _kinds_that(terms, lambda kind: terms.terms[kind].first is None)
     EXTENDED = _kinds_that(terms, lambda kind: terms.terms[kind].extent)
-    PLEDGES = _kinds_that(terms, terms.is_pledge)
     PRICE = _NONE if terms.price is None else int(terms.price)
-    SIDES, ADDS_UP = _shortcut_kinds(terms), _adding_kind(terms)
-    named_by = details_of(terms).named_by
+    SIDES, named_by = _shortcut_kinds(terms), details_of(terms).named_by
 
     @rule
     def add_term(state: TalkState, side: int, kind: int, detail: int) -> None:
         state.talk.terms[side, kind] = detail + 1
         state.talk.added[side] |= 1 << kind
-        named(state, giver_of(state.talk, side), kind, detail)
+        if not is_private(state):
+            named(state, giver_of(state.talk, side), kind, detail)
 
     @rule
     def await_detail(state: TalkState, stage: int, side: int, kind: int) -> None:
@@ -292,12 +335,14 @@ def _apply(
     def send(state: TalkState) -> None:
         talk = state.talk
         event = TalkEvent.COUNTER if talk.countered else TalkEvent.OFFER
-        emit(state, event, talk.author, talk.partner)
+        tell(state, event, talk.author, talk.partner)
+        _note_meeting(state)
         for side in range(2):
             for kind in range(KINDS):
                 if state.log and talk.terms[side, kind]:
                     giver, to = giver_of(talk, side), giver_of(talk, 1 - side)
-                    emit_term(state, TalkEvent.TERM, giver, to, kind, term(talk, side, kind))
+                    seen_by, choice = hearers(state, giver, to), term(talk, side, kind)
+                    emit_term(state, seen_by, TalkEvent.TERM, giver, to, kind, choice)
         talk.stage = Stage.ANSWER
         state.seat = talk.partner
 
@@ -339,7 +384,7 @@ def _apply(
     @rule
     def accept(state: AnyTalkState) -> None:
         talk = state.talk
-        emit(state, TalkEvent.ACCEPT, talk.partner, talk.author)
+        tell(state, TalkEvent.ACCEPT, talk.partner, talk.author)
         for side in range(2):
             giver, to = giver_of(talk, side), giver_of(talk, 1 - side)
             for kind in range(KINDS):
@@ -347,14 +392,11 @@ def _apply(
                 if detail == NO_CHOICE:
                     continue
                 if GOODS >> kind & 1:
+                    if is_private(state):
+                        emit_term(state, EVERYBODY, TalkEvent.HAND_OVER, giver, to, kind, detail)
                     hand_over(state, giver, to, kind, detail)
-                elif kind == ADDS_UP:
-                    give_word(state, giver, to, kind)
-                    talk.words[giver].owed[to] += detail + 1
-                elif state.wide_talk and PLEDGES >> kind & 1:
-                    give_pledge(state, giver, to, kind, detail)
                 else:
-                    give_word(state, giver, to, kind, detail)
+                    give_promise(state, giver, to, kind, detail)
         _pass_the_floor(state)
 
     @rule
@@ -363,9 +405,9 @@ def _apply(
         if talk.stage == Stage.FLOOR:
             talk.offers_left[state.seat] = 0
         elif talk.stage == Stage.ANSWER:
-            emit(state, TalkEvent.REFUSE, talk.partner, talk.author)
+            tell(state, TalkEvent.REFUSE, talk.partner, talk.author)
         else:
-            emit(state, TalkEvent.WITHDRAW, talk.author, talk.partner)
+            tell(state, TalkEvent.WITHDRAW, talk.author, talk.partner)
         _pass_the_floor(state)
 
     @rule

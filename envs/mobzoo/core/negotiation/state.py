@@ -120,9 +120,17 @@ class WideTalk(Talk):
     absent: Annotated[I8, "a bit for each seat that has no part in this sit-down"]
 
     private: Annotated[I8, "option: only its two parties see an offer"]
-    ledger: Annotated[I8, "option: a `Ledger`"]
+    ledger: Annotated[I8, "option: a `Ledger`, which private talk never leaves PUBLIC"]
     fine: Annotated[I16, "option: what a broken promise takes off its giver's final score"]
     own_reward: Annotated[I8, "option: a seat is paid the change in its own score"]
+
+    games_left: Annotated[I8, "of the match, after this one"]
+    games_won: Annotated[Array, I8, MOST_SEATS, "of its earlier games"]
+    banked: Annotated[Array, I32, MOST_SEATS, "the sum of their final scores"]
+
+    met: Annotated[Array, I8, MOST_SEATS, "a bit for each seat met in private in this round"]
+    ever_met: Annotated[Array, I8, MOST_SEATS, "and in this game"]
+    unheard: Annotated[I8, "1 in the redacted record of a seat that is left out of a meeting"]
 
 
 class WideTalkState(TalkState):

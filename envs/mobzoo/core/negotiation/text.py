@@ -3,12 +3,13 @@
 from typing import Any
 
 from mobzoo.core.negotiation.draft import giver_of, term
-from mobzoo.core.negotiation.ledger import choices_in, pledged, slot_of
+from mobzoo.core.negotiation.ledger import choices_in, fines_due, pledged, slot_of
 from mobzoo.core.negotiation.state import (
     DETAILS,
     NO_CHOICE,
     PROMISE_CHOICES,
     AnyTalkState,
+    Ledger,
     Side,
     Stage,
     TalkState,
@@ -78,14 +79,40 @@ def talk_to_dict(terms: Terms, state: TalkState, components: Any) -> dict[str, A
             for to in seats
             for kind, choice in _pending(terms, state, giver, to)
         ],
-        "ledger": [_standing(terms, state, seat) for seat in seats],
+        "ledger": ledger_of(terms, state),
         **(_sitting(terms, state) if terms.wide else {}),
     }
 
 
 def _sitting(terms: Terms, state: AnyTalkState) -> dict[str, Any]:
-    absent = [seat for seat in range(state.players) if state.talk.absent >> seat & 1]
-    return {"absent": absent, "stake": terms.stake}
+    talk, seats = state.talk, range(state.players)
+    return {
+        "absent": [seat for seat in seats if talk.absent >> seat & 1],
+        "stake": terms.stake,
+        "rules": {
+            "talk": "private" if talk.private else "public",
+            "fine": talk.fine,
+            "ledger": Ledger(talk.ledger).label,
+            "own_reward": bool(talk.own_reward),
+        },
+        "fines": [fines_due(state, seat) for seat in seats],
+        "match": {
+            "games_left": talk.games_left,
+            "games_won": [talk.games_won[seat] for seat in seats],
+            "scores": [talk.banked[seat] for seat in seats],
+        },
+        "meeting": [talk.author, talk.partner] if talk.unheard else None,
+        **({"stage": "private", "offer": None} if talk.unheard else {}),
+    }
+
+
+def is_left_out(state: AnyTalkState) -> bool:
+    """Whether the seat with this redacted record waits while two others talk in private."""
+    return bool(state.wide_talk and state.talk.unheard)
+
+
+def ledger_of(terms: Terms, state: TalkState) -> list[dict[str, Any]]:
+    return [_standing(terms, state, seat) for seat in range(state.players)]
 
 
 def _term(terms: Terms, kind: int, choice: int, components: Any) -> dict[str, Any]:
@@ -151,13 +178,46 @@ def stakes_in_words(talk: dict[str, Any], stakes: list[int] | None) -> str:
     return f" with {talk['stake'].format(sum(stakes))} at stake" if stakes else ""
 
 
+def rules_in_words(talk: dict[str, Any]) -> list[str]:
+    """A few words for each rule of talk that isn't the usual one."""
+    if "rules" not in talk:
+        return []
+    rules, left = talk["rules"], talk["match"]["games_left"]
+    in_force = {
+        "private talk": rules["talk"] == "private",
+        f"a fine of {rules['fine']}": rules["fine"],
+        "only your own verdicts": rules["ledger"] == Ledger.OWN.label,
+        "no verdicts shown": rules["ledger"] == Ledger.OFF.label,
+        "paid by own score": rules["own_reward"],
+        f"{left} more game{'s' * (left > 1)}": left,
+    }
+    return [words for words, holds in in_force.items() if holds]
+
+
+def house_lines(talk: dict[str, Any]) -> list[str]:
+    """The rules of talk in force, and how the fines, the match and a private meeting stand."""
+    if "rules" not in talk:
+        return []
+    listed = {
+        "Rules of talk": rules_in_words(talk),
+        "Fines, as far as you know": _by_seat(talk["fines"]),
+        "Earlier games won": _by_seat(talk["match"]["games_won"]),
+        "Meeting in private": list(map(player_name, talk["meeting"] or ())),
+    }
+    return [f"{title}: {', '.join(items)}" for title, items in listed.items() if items]
+
+
+def _by_seat(numbers: list[int]) -> list[str]:
+    return [f"{player_name(seat)} {number}" for seat, number in enumerate(numbers) if number]
+
+
 def talk_lines(talk: dict[str, Any]) -> list[str]:
     """The lines of a text view, from `talk_to_dict`."""
-    lines = []
+    lines = house_lines(talk)
     if talk["muted"]:
         lines.append("Barred from deals: " + ", ".join(map(player_name, talk["muted"])))
     for seat, standing in enumerate(talk["ledger"]):
-        if standing["by_kind"]:
+        if any(standing["kept"]) or any(standing["broken"]):
             wronged = ", ".join(
                 f"{count} to {player_name(to)}"
                 for to, count in enumerate(standing["broken"])
@@ -167,7 +227,7 @@ def talk_lines(talk: dict[str, Any]) -> list[str]:
                 kind for kind, tally in standing["by_kind"].items() if tally["broken"]
             )
             lost = stakes_in_words(talk, standing.get("broken_stakes"))
-            broken = f"{wronged} ({kinds}){lost}" if wronged else "none"
+            broken = f"{wronged}{f' ({kinds})' if kinds else ''}{lost}" if wronged else "none"
             kept = sum(standing["kept"])
             held = stakes_in_words(talk, standing.get("kept_stakes")) if kept else ""
             lines.append(f"Word of {player_name(seat)}: kept {kept}{held}, broke {broken}")

@@ -18,6 +18,7 @@ from mobzoo.games.bootleggers import (
     observation_v1,
     offer_details,
     options,
+    privacy,
     rules,
     secrets,
     state,
@@ -69,7 +70,9 @@ GAME_V1 = replace(
     actions=layout_v1.ACTIONS,
     events=talk_events(layout_v1.TERMS) | events.EVENTS | events.DEBT_EVENTS,
     observe=observation_v1.observe,
+    options=options.BootleggersOptionsV1,
     terms=layout_v1.TERMS,
+    privacy=privacy.PRIVACY,
     conduct=conduct.CONDUCT_V1,
     unobserved=UNOBSERVED_V1,
 )

@@ -3,7 +3,7 @@
 from mobzoo.core.compiler import rule
 from mobzoo.core.memory import lowest_bit
 from mobzoo.core.negotiation.draft import offered_by
-from mobzoo.core.negotiation.sit_down import SitDown
+from mobzoo.core.negotiation.sit_down import SitDown, is_private
 from mobzoo.core.negotiation.state import NO_CHOICE
 from mobzoo.core.records import Array
 from mobzoo.games.bootleggers import layout_v1
@@ -39,7 +39,9 @@ def later_rounds(state: State) -> int:
 
 @rule
 def cards_to_name(state: State, giver: int) -> int:
-    return thugs_held(state, giver) if giver == state.seat else state.mobs[giver].thugs
+    """To name a face-down card turns it up, which would tell all what a private offer held."""
+    knows_all = giver == state.seat and not is_private(state)
+    return thugs_held(state, giver) if knows_all else state.mobs[giver].thugs
 
 
 @rule
@@ -188,9 +190,9 @@ def suggest(state: State, shortcut: int, author: int, partner: int) -> int:
 
 
 _V0 = SitDown(TERMS, choices, hand_over, suggest, named)
-_V1 = SitDown(layout_v1.TERMS, choices, hand_over, suggest, named, extents)
+SIT_DOWN_V1 = SitDown(layout_v1.TERMS, choices, hand_over, suggest, named, extents)
 _allow_v0, _apply_v0, spell = _V0.legal, _V0.apply, _V0.spell
-_allow_v1, _apply_v1, spell_v1 = _V1.legal, _V1.apply, _V1.spell
+_allow_v1, _apply_v1, spell_v1 = SIT_DOWN_V1.legal, SIT_DOWN_V1.apply, SIT_DOWN_V1.spell
 _ACCEPT_V0, _ACCEPT_V1 = TERMS.accept, layout_v1.TERMS.accept
 
 

@@ -2,6 +2,7 @@
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
+from mobzoo.core.negotiation.events import tell
 from mobzoo.core.negotiation.ledger import judge, judge_debt, net_debt, pledged, promise_bit
 from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE, Verdict
 from mobzoo.core.state import NOBODY
@@ -62,7 +63,7 @@ def set_off(state: State, seat: int, other: int) -> None:
     """Close what `seat` owes `other`, who owes it at least as much."""
     gross = state.talk.words[seat].owed[other] + loan_due(state, seat, other)
     if gross:
-        emit(state, Event.SET_OFF, seat, other, gross)
+        tell(state, Event.SET_OFF, seat, other, gross)
         judge_sums(state, seat, other, Verdict.VOID, 0)
 
 
@@ -74,6 +75,8 @@ def call_in_loans(state: State) -> bool:
         has_fortune |= state.mobs[seat].money >= FORTUNE
         for other in range(state.players):
             has_loans |= loan(state, seat, other) > 0
+    if state.talk.private:  # nobody can tell that there are none
+        has_loans = not state.called_in
     if has_loans and has_fortune:
         state.called_in = 1
         emit(state, Event.CALL_IN, NOBODY)
@@ -91,6 +94,20 @@ def close_equal_debts(state: State) -> None:
 
 
 @rule
+def ask_in_private(state: State) -> bool:
+    """Ask every seat about each that it has ever met, lest the question give a debt away."""
+    while state.reckoned < state.players**2:
+        debtor = state.order[state.reckoned // state.players]
+        creditor = state.order[state.reckoned % state.players]
+        state.reckoned += 1
+        if state.talk.ever_met[debtor] >> creditor & 1:
+            state.creditor = creditor
+            return ask(state, debtor, Ask.DEBT)
+    state.reckoned = 0
+    return False
+
+
+@rule
 def ask_for_debt(state: State) -> bool:
     if state.judges_harm:
         return ask_a_debtor(state) or (call_in_loans(state) and ask_a_debtor(state))
@@ -102,6 +119,8 @@ def ask_a_debtor(state: State) -> bool:
     """Debts that can be paid come first, as their money may let a creditor pay in turn."""
     if state.judges_harm:
         close_equal_debts(state)
+        if state.talk.private:
+            return ask_in_private(state)
     for must_afford in (True, False):
         for rank in range(state.players):
             debtor = state.order[rank]
@@ -117,6 +136,9 @@ def ask_a_debtor(state: State) -> bool:
 def settle_debt(state: State, pays: bool) -> None:
     debtor, creditor, due = state.seat, state.creditor, debt_due(state)
     verdict = Verdict.KEPT if pays else Verdict.BROKEN
+    state.creditor = NOBODY
+    if due == 0:  # asked only so that the others can't tell
+        return
     if state.judges_harm:
         set_off(state, creditor, debtor)
     if pays:
@@ -125,4 +147,3 @@ def settle_debt(state: State, pays: bool) -> None:
         judge_sums(state, debtor, creditor, verdict, due)
     else:
         judge_debt(state, debtor, creditor, Deal.PAYMENT, verdict)
-    state.creditor = NOBODY

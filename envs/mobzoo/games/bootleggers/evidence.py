@@ -44,7 +44,10 @@ def note_robbery(state: State, seat: int) -> None:
 
 @rule
 def note_withholding(state: State, seat: int) -> None:
-    if state.judges_harm and choices_in(all_promised(state, seat), Deal.SHIP):
+    """Under private talk it is always noted, or the note would tell of a promise."""
+    if state.judges_harm and (
+        state.talk.private or choices_in(all_promised(state, seat), Deal.SHIP)
+    ):
         state.evidence[seat].withheld = 1
 
 

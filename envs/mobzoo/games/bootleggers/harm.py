@@ -6,6 +6,7 @@ Only open information counts, and only losses: a gain elsewhere makes up for non
 from mobzoo.core.compiler import Code, rule
 from mobzoo.core.memory import copy, lowest_bit, record_at, scratch_floats, scratch_ints
 from mobzoo.core.negotiation.ledger import promised
+from mobzoo.core.negotiation.sit_down import is_private
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.cards import CITY_PRICE, VIGORISH_A_DIE, Card
@@ -72,11 +73,13 @@ def share_bit(place: int, share: int) -> int:
 
 @rule
 def is_let_in(state: State, seat: int, place: int, dock: int) -> bool:
-    """By right, or on the word of whoever rules on the public dock."""
+    """By right, or on the open word of whoever rules on the public dock."""
     boss = state.speakeasies[place].boss
     if dock != Dock.PUBLIC or buys_everything(state, place) or boss == seat:
         return True
-    return boss != NOBODY and promised(state, boss, seat, Deal.PUBLIC_DOCK, place)
+    if boss == NOBODY or is_private(state):
+        return False
+    return promised(state, boss, seat, Deal.PUBLIC_DOCK, place)
 
 
 @rule

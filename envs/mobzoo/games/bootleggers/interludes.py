@@ -90,11 +90,10 @@ def armed_for_the_sales(state: State) -> int:
 
 @rule
 def begin_bribe(state: State) -> bool:
-    """Once for each seller at a speakeasy, unless it has its place promised. It speaks first."""
+    """Once for each seller at a speakeasy, unless all know that it has a place. It speaks first."""
     seller, boss = state.trucks[state.truck].payee, state.seat
-    settled = state.heard >> seller & 1 or promised(
-        state, boss, seller, Deal.PUBLIC_DOCK, state.selling
-    )
+    has_place = promised(state, boss, seller, Deal.PUBLIC_DOCK, state.selling)
+    settled = state.heard >> seller & 1 or (has_place and not state.talk.private)
     if settled or state.sit_downs >> Phase.TALK_AFTER_DISPATCH & 1 == 0:
         return False
     order = scratch_ints(SEATS)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
 from mobzoo.core.components import Components, Name, Names, exactly
-from mobzoo.core.negotiation.options import TalkOptions, configure_talk
+from mobzoo.core.negotiation.options import TalkOptions, WideTalkOptions, configure_talk
 from mobzoo.games.bootleggers.cards import DECK, THUG_CARDS, TWICE, Card
 from mobzoo.games.bootleggers.layout import LARGEST_TRUCK
 from mobzoo.games.bootleggers.state import (
@@ -45,6 +45,10 @@ class BootleggersOptions(TalkOptions):
     negotiation: Literal["full", "trade", "off"] = Field(
         "full", description="Every sit-down, only the one after production, or none"
     )
+
+
+class BootleggersOptionsV1(WideTalkOptions, BootleggersOptions):
+    pass
 
 
 Money = Annotated[StrictInt, Field(ge=0, le=9)]

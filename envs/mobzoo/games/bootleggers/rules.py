@@ -4,7 +4,9 @@ from mobzoo.core.chance import luck, shuffle
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import emit
 from mobzoo.core.memory import clear, count_bits
-from mobzoo.core.negotiation.sit_down import begin, in_session
+from mobzoo.core.negotiation.ledger import fines
+from mobzoo.core.negotiation.privacy import forget_meetings
+from mobzoo.core.negotiation.sit_down import begin, in_session, is_private
 from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY
@@ -96,6 +98,7 @@ def reset(state: State) -> None:
 def begin_round(state: State) -> None:
     state.round += 1
     emit(state, Event.ROUND, NOBODY, state.round)
+    forget_meetings(state)
     for seat in range(state.players):
         mob = state.mobs[seat]
         mob.markers += mob.resting
@@ -251,11 +254,14 @@ def legal(state: State, mask: Array) -> None:
         mask[YES] = mask[NO] = 1
     else:
         allow_payment(state, mask, debts.debt_due(state))
+        mask[YES] &= debts.debt_due(state) > 0
 
 
 @rule
 def mask_is_open(state: State) -> bool:
-    """A face-down card is the only secret that changes how many moves a seat has."""
+    """Only a face-down card and a private debt change in secret how many moves a seat has."""
+    if state.ask == Ask.DEBT:
+        return not is_private(state)
     if state.hidden_holder != state.seat:
         return True
     if state.ask == Ask.TALK:
@@ -332,7 +338,7 @@ def apply(state: State, action: int) -> None:
 
 @rule
 def score(state: State, seat: int) -> int:
-    return state.mobs[seat].money
+    return state.mobs[seat].money - fines(state, seat)
 
 
 @rule
@@ -340,6 +346,6 @@ def won(state: State, seat: int) -> bool:
     """The richest wins, and of equals the one with the most muscle in the last round."""
     winner = state.order[0]
     for rank in range(state.players):
-        if state.mobs[state.order[rank]].money > state.mobs[winner].money:
+        if score(state, state.order[rank]) > score(state, winner):
             winner = state.order[rank]
     return winner == seat

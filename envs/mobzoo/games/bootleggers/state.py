@@ -273,4 +273,5 @@ class State(StateV0, WideTalkState):
     cards_follow: Annotated[I8, "this sit-down is to be followed by a window"]
     heard: Annotated[I8, "a bit for each seller that has had its sit-down at this public dock"]
     called_in: Annotated[I8, "the game is about to end, so every loan is due"]
+    reckoned: Annotated[I8, "under private talk, the pairs of seats that have been asked for debts"]
     evidence: Annotated[Many[Evidence], SEATS]

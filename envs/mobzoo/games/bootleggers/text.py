@@ -195,6 +195,8 @@ def task(state: State) -> str:
         case Ask.PUBLIC_DOCK:
             truck = truck_name(state, state.truck)
             question = f"rule on {truck} at the public dock, with {state.demand} still wanted"
+        case Ask.DEBT if debt_due(state) == 0:
+            question = f"settle any private debt to {player_name(state.creditor)}"
         case Ask.DEBT:
             question = f"pay {player_name(state.creditor)} the promised ${debt_due(state)}G, or not"
         case Ask.WINDOW if is_for_cards_alone(state):

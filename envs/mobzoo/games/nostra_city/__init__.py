@@ -13,6 +13,7 @@ from mobzoo.games.nostra_city import (
     layout,
     observation,
     options,
+    privacy,
     recall,
     rules,
     secrets,
@@ -66,5 +67,7 @@ GAME_V1 = replace(
     default_components=Path(__file__).with_name("components-v1.toml"),
     observe=recall.observe_everything,
     unobserved=UNOBSERVED_V1,
+    options=options.NostraCityOptionsV1,
     terms=layout.TERMS,
+    privacy=privacy.PRIVACY,
 )

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from mobzoo.core.events import EVERYBODY
-from mobzoo.core.negotiation.options import TalkOptions, configure_talk
+from mobzoo.core.negotiation.options import TalkOptions, WideTalkOptions, configure_talk
 from mobzoo.games.nostra_city.cards import (
     ALL_TRAFFICS,
     ATLANTIC_CITY,
@@ -33,6 +33,10 @@ class NostraCityOptions(TalkOptions):
         description="Sit-downs before Business and before the Meeting, before the Meeting only, "
         "or never",
     )
+
+
+class NostraCityOptionsV1(WideTalkOptions, NostraCityOptions):
+    pass
 
 
 def configure(state: State, options: NostraCityOptions, components: NostraCityComponents) -> None:

@@ -17,7 +17,8 @@ from mobzoo.core.negotiation.ledger import (
     raise_stake,
     stake_in,
 )
-from mobzoo.core.negotiation.sit_down import SitDown, begin
+from mobzoo.core.negotiation.privacy import forget_meetings
+from mobzoo.core.negotiation.sit_down import SitDown, begin, is_private
 from mobzoo.core.negotiation.state import Verdict
 from mobzoo.core.state import seat_after
 from mobzoo.games.nostra_city.layout import TERMS, Promise
@@ -36,8 +37,8 @@ def choices(state: State, giver: int, to: int, kind: int) -> int:
     return 1
 
 
-_SIT_DOWN = SitDown(TERMS, choices)
-allow_talk, talk, spell = _SIT_DOWN.legal, _SIT_DOWN.apply, _SIT_DOWN.spell
+SIT_DOWN = SitDown(TERMS, choices)
+allow_talk, talk, spell = SIT_DOWN.legal, SIT_DOWN.apply, SIT_DOWN.spell
 
 
 @rule
@@ -61,7 +62,12 @@ def means(state: State, seat: int) -> int:
 
 @rule
 def shortfall(state: State, giver: int) -> int:
-    """How many of its promised bids and bribe a seat could not make now."""
+    """How many of its promised bids and bribe a seat could not make now.
+
+    Under private talk the judge can't count them, so only a seat with no means at all is excused.
+    """
+    if is_private(state):
+        return int(means(state, giver) == 0)
     pending = all_promised(state, giver)
     duties = count_bits(choices_in(pending, Promise.BID)) + choices_in(pending, Promise.BRIBE)
     return max(duties - means(state, giver), 0)
@@ -93,7 +99,7 @@ def judge_duty(state: State, giver: int, kind: int, choice: int, bills: int) -> 
     player, verdict = state.seats[giver], kept_if(bills > 0)
     if player.hampered and bills == 0:
         verdict = Verdict.VOID
-        if state.weighs_promises:
+        if state.weighs_promises and not is_private(state):
             player.hampered -= choices_in(all_promised(state, giver), kind) >> choice & 1
     judge_for_all(state, giver, kind, choice, verdict, max(bills, 1))
 
@@ -117,14 +123,17 @@ def owe_share(state: State, giver: int, to: int, bills: int) -> None:
 
 @rule
 def judge_collection(state: State, giver: int, short: int, kept: int) -> None:
-    """A short share is excused only if all the takings went to seats that were promised them."""
+    """A short share is excused only if all the takings went to seats that were promised them.
+
+    Under private talk any seat will do, or the verdict would tell of those other promises.
+    """
     player = state.seats[giver]
     promisees = player.let_down
     for to in range(state.players):
         promisees |= int(promised(state, giver, to, Promise.SHARE)) << to
     player.paid |= state.partners & ~short
     player.let_down |= promisees & short
-    if kept or state.payees & ~promisees:
+    if kept or (state.payees & ~promisees and not is_private(state)):
         for to in range(state.players):
             if short >> to & 1:
                 break_word(state, giver, to, Promise.SHARE)
@@ -218,6 +227,7 @@ def note_who_is_armed(state: State) -> None:
 
 @rule
 def close_month(state: State) -> None:
+    forget_meetings(state)
     for giver in range(state.players):
         armed = state.seats[giver].armed
         state.seats[giver].armed = state.seats[giver].hampered = 0

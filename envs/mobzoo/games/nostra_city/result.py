@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from mobzoo.core.negotiation.ledger import fines
 from mobzoo.core.state import player_name
 from mobzoo.games.nostra_city.cards import Bonus, Vendetta
 from mobzoo.games.nostra_city.observation import worth_of
 from mobzoo.games.nostra_city.state import State
 from mobzoo.games.nostra_city.trial import ZEAL_RESPECT
-from mobzoo.games.nostra_city.verdict import convicted, rank, team_size, won
+from mobzoo.games.nostra_city.verdict import convicted, rank, score, team_size, won
 
 Data = dict[str, Any]
 
@@ -52,6 +53,7 @@ def _sources(state: State, seat: int) -> dict[str, int]:
         "zealous corruptor": ZEAL_RESPECT * player.zeal,
         "shame": -player.shames * box.payback_amount[Vendetta.SHAME],
         **{at.label: box.bonus_respect[at] * (player.bonuses >> at & 1) for at in Bonus},
+        **({"fines": -fines(state, seat)} if state.talk.fine else {}),
     }
 
 
@@ -63,8 +65,8 @@ def _reason(state: State) -> str:
     if not winners:
         return f"{sentence} and {'nobody' if guilty else 'everybody'} is a snitch, so all lose."
     sentence += f", so {'only a snitch' if guilty else 'no snitch'} can win."
-    best = state.seats[winners[0]].respect
-    beaten = [state.seats[at].respect for at in camp if at not in winners]
+    best = score(state, winners[0])
+    beaten = [score(state, at) for at in camp if at not in winners]
     if len(winners) > 1:
         return f"{sentence} The win is shared, at {best} respect and with no title."
     if not beaten:

@@ -4,6 +4,7 @@ from mobzoo.core.chance import below, fork, luck
 from mobzoo.core.compiler import rule
 from mobzoo.core.events import EVERYBODY, emit
 from mobzoo.core.memory import count_bits
+from mobzoo.core.negotiation.ledger import fines
 from mobzoo.core.state import NOBODY
 from mobzoo.games.nostra_city.cards import (
     ALL_TURFS,
@@ -146,7 +147,7 @@ def rank(state: State, seat: int) -> int:
 
 @rule
 def score(state: State, seat: int) -> int:
-    return state.seats[seat].respect
+    return state.seats[seat].respect - fines(state, seat)
 
 
 @rule
