@@ -39,10 +39,16 @@ def ask(agent: Agent, views: Views) -> Answer:
         actions = np.empty(0)
     if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
         raise NotAnAction(f"expected one whole number a view, not {shown(returned)}")
-    for game, text in said:  # a bad address is the agent's fault, and is found here
-        for record in views.records[views.ids == game]:
-            message_from(views.setup.game.state(record), text)
-    return Answer(actions.astype(np.int64), [(int(game), one_line(text)) for game, text in said])
+    lines = [(int(game), _checked_line(views, game, text)) for game, text in said]
+    return Answer(actions.astype(np.int64), lines)
+
+
+def _checked_line(views: Views, game: int, text: str) -> str:
+    """A bad address is the agent's fault too, and a good one adds nothing to the length."""
+    for record in views.records[views.ids == game]:
+        message = message_from(views.setup.game.state(record), text)
+        return message.as_typed if message else ""
+    return one_line(text)
 
 
 def ask_legal(agent: Agent, views: Views, who: str) -> Answer:

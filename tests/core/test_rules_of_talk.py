@@ -126,6 +126,7 @@ def test_a_match_carries_the_ledger_on_and_goes_to_most_wins(game):
     wins = [sum(e.values["outcome"] == "wins" for e in ends if e.seat == s) for s in range(3)]
     wins = np.add(wins, [env.setup.game.won(env._state, seat) for seat in range(3)])
     assert len(ends) == 6
+    assert f"The match is won by player_{env.winners[0]}" in env.view().text()
     assert env.winners == np.flatnonzero(wins == wins.max()).tolist()
     assert Replay.from_dict(env.replay_dict()).env().scores == env.scores
 
@@ -204,7 +205,7 @@ def test_a_message_goes_to_one_seat_in_an_env_a_batch_and_a_replay():
     batch.reset(positions=[env])
     for say in (env.say, lambda *words: batch.say(0, *words)):
         say("@" + third + " one", hearer)
-        say(f" @{hearer}: two")
+        say(f" @p{hearer[-1]}: two")
         say("three")
     again = Replay.from_dict(env.replay_dict()).env()
     assert again.messages == env.messages == batch.messages(0)
@@ -282,3 +283,26 @@ def test_senseless_rules_are_refused_with_the_cause(game, options, cause):
 def test_a_game_that_does_not_vouch_for_its_privacy_cannot_talk_in_private():
     with pytest.raises(MobZooError, match="privacy"):
         Setup.create(replace(mobzoo.get_game(NOSTRA_CITY), privacy=None), talk="private")
+
+
+def test_a_private_debtor_that_is_paid_later_in_the_order_can_still_pay():
+    env = at_a_sit_down(BOOTLEGGERS, talk="private")[0]
+    first, second, third = (f"player_{seat}" for seat in env.view().to_dict()["muscle_order"])
+    for offer in ({"to": third, "give": {"payment": 5}}, {"to": first, "give": {"payment": 5}}):
+        mobzoo.text.play(env, json.dumps({"offer": offer}))
+        do(env, "accept")
+    while env.view().to_dict()["ask"] != "debt":
+        env.step(env.view().legal_actions[0])
+    mobs = env._state.mobs
+    mobs[int(first[-1])].money, mobs[int(second[-1])].money = 0, 5
+    env._refresh()
+    while env.view().to_dict()["ask"] == "debt":
+        env.step(env.view().legal_actions[0])
+    assert (sum(sum(line["kept"]) for line in env.ledger), breaches(env).sum()) == (2, 0)
+
+
+def test_an_address_adds_nothing_to_the_length_of_a_message():
+    env, _, partner, _ = at_a_sit_down(NOSTRA_CITY, talk="private")
+    offer = {"to": partner, "give": {"peace": True}}
+    mobzoo.text.play(env, json.dumps({"offer": offer, "say": "x" * 500}))
+    assert Replay.from_dict(env.replay_dict()).env().view(partner).messages[0].text == "x" * 500

@@ -92,7 +92,7 @@ def said_with_an_offer(state: Any, text: str, partner: int | None) -> str:
 def _other_seat(named: object, seat: int, players: int) -> int:
     others = [other for other in range(players) if other != seat]
     for other in others:
-        if not isinstance(named, bool) and str(named) in (str(other), player_name(other)):
+        if str(named) in (str(other), f"p{other}", player_name(other)):
             return other
     names = ", ".join(map(player_name, others))
     raise MobZooError(f"a private message goes to one of {names}, not to {shown(named)}")

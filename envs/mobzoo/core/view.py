@@ -189,7 +189,15 @@ class View:
         """The table in words, and then the last few messages as quotations."""
         table = self.setup.game.text(self._state, self.seat, self.setup.components)
         quoted = self._past.said[-QUOTED_MESSAGES:] if messages else ()
-        return "\n".join([table, *(str(said.message) for said in quoted)])
+        return "\n".join([table, *self._match_result(), *(str(said.message) for said in quoted)])
+
+    def _match_result(self) -> list[str]:
+        """A game's own text tells only how the last game ended."""
+        state, won = self._state, self.setup.game.rules.won
+        if getattr(self.setup.options, "match", 1) == 1 or not state.over or state.truncated:
+            return []
+        winners = [player_name(seat) for seat in range(state.players) if won(state, seat)]
+        return [f"The match is won by {' and '.join(winners) or 'nobody'}"]
 
     def svg(self, names: Sequence[str] | None = None) -> str:
         """The table as a picture. `names` go on the seats in place of `player_0`, ..."""

@@ -66,7 +66,7 @@ def read(view: View, reply: str) -> Reply:
 
 
 def _reply(view: View, actions: tuple[int, ...], say: str) -> Reply:
-    return Reply(actions, one_line(offers.words_with(view, actions, say)))
+    return Reply(actions, offers.words_with(view, actions, say))
 
 
 def play(env: MobZooEnv, reply: str) -> Reply:

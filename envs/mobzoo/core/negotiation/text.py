@@ -202,6 +202,7 @@ def house_lines(talk: dict[str, Any]) -> list[str]:
         "Rules of talk": rules_in_words(talk),
         "Fines, as far as you know": _by_seat(talk["fines"]),
         "Earlier games won": _by_seat(talk["match"]["games_won"]),
+        "Their scores, added up": _by_seat(talk["match"]["scores"]),
         "Meeting in private": list(map(player_name, talk["meeting"] or ())),
     }
     return [f"{title}: {', '.join(items)}" for title, items in listed.items() if items]

@@ -74,7 +74,7 @@ def _yes_or_no(state: State) -> tuple[str, str]:
         case Ask.PUBLIC_DOCK:
             return "let the truck sell", "turn the truck away"
         case Ask.DEBT if debt_due(state) == 0:
-            return "pay", "go on, with nothing to pay"
+            return "pay", "go on, with nothing to pay now"
         case Ask.DEBT:
             return f"pay ${debt_due(state)}G as promised", "don't pay"
     return "yes", "no"

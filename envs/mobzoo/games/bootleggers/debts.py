@@ -42,7 +42,10 @@ def owed(state: State, debtor: int, creditor: int) -> int:
 
 @rule
 def debt_due(state: State) -> int:
-    return owed(state, state.seat, state.creditor)
+    due = owed(state, state.seat, state.creditor)
+    if state.judges_harm and 0 < state.reckoned <= state.players**2:  # the first private pass
+        return due if due <= state.mobs[state.seat].money else 0
+    return due
 
 
 @rule
@@ -95,9 +98,12 @@ def close_equal_debts(state: State) -> None:
 
 @rule
 def ask_in_private(state: State) -> bool:
-    """Ask every seat about each that it has ever met, lest the question give a debt away."""
-    while state.reckoned < state.players**2:
-        debtor = state.order[state.reckoned // state.players]
+    """Ask every seat about each that it has ever met, lest the question give a debt away.
+
+    There are two passes. A debt that can't be paid in the first waits for the second.
+    """
+    while state.reckoned < 2 * state.players**2:
+        debtor = state.order[state.reckoned // state.players % state.players]
         creditor = state.order[state.reckoned % state.players]
         state.reckoned += 1
         if state.talk.ever_met[debtor] >> creditor & 1:
