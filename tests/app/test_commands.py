@@ -29,9 +29,10 @@ def command(capsys, tmp_path, monkeypatch):
 
 
 def test_games_lists_every_game(command):
-    assert [
-        game["id"] for game in json.loads(command("games --json").out)
-    ] == mobzoo.list_versions()
+    listed = json.loads(command("games --json").out)
+    assert [game["name"] for game in listed] == mobzoo.list_games()
+    assert {game["version"] for game in listed} == {0}
+    assert [one["id"] for game in listed for one in game["versions"]] == mobzoo.list_versions()
     assert re.search(r"explosiv +v0 +2-4", command("games").out)
 
 

@@ -14,7 +14,6 @@ import mobzoo
 import mobzoo.text
 import mobzoo_agents
 from mobzoo import MobZooError, Replay
-from mobzoo.core.registry import newest_version
 from mobzoo_app.cli import main
 from mobzoo_app.play import saved_games
 from mobzoo_app.play.table import Table
@@ -70,7 +69,7 @@ def page(tmp_path):
 
 def test_the_lobby_offers_every_game_and_only_the_servers_agents(page):
     lobby = page.ask("/lobby")
-    assert [game["name"] for game in lobby["games"]] == [*map(newest_version, mobzoo.list_games())]
+    assert [game["name"] for game in lobby["games"]] == mobzoo.list_games()
     assert [agent["name"] for agent in lobby["agents"]] == ["heuristic", "random"]
     assert lobby["games"][0]["options"]["rounds"]["enum"] == [8, 12]
 
@@ -340,8 +339,11 @@ def test_the_lobby_keeps_older_versions_and_offers_only_agents_that_fit(tmp_path
     weights = str(shutil.copy(CHECKPOINT, tmp_path / os.fsdecode(b"caf\xe9.safetensors")))
     lobby = Page(tmp_path, [weights, "random"], adviser=weights).ask("/lobby")
     keys = [agent["key"] for agent in lobby["agents"]]
-    (newest,) = (game for game in lobby["games"] if game["title"] == "Explosiv")
-    assert [(one["name"], one["agents"], one["adviser"]) for one in (newest, *newest["older"])] == [
+    (entry,) = (game for game in lobby["games"] if game["title"] == "Explosiv")
+    assert [
+        (one["name"], one["agents"], one["adviser"]) for one in (entry, *entry["versions"])
+    ] == [
+        ("explosiv", keys, weights),
         ("explosiv-v1", keys[1:], None),
         ("explosiv-v0", keys, weights),
     ]

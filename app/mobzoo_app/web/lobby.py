@@ -9,6 +9,7 @@ import mobzoo
 from mobzoo import Game, MobZooError, Setup
 from mobzoo.core.errors import unknown
 from mobzoo.core.options import Options
+from mobzoo.core.registry import bare_version, versions_of
 from mobzoo.core.setup import USUAL_PLAYERS
 from mobzoo.core.state import MOST_PLAYERS
 from mobzoo_app.play import saved_games
@@ -20,7 +21,7 @@ _NICKNAMES = ("Ace", "Bugsy", "Cleo", "Dutch", "Echo", "Flo")
 
 def lobby(tables: Tables) -> dict[str, Any]:
     return {
-        "games": [_newest_and_older(name, tables) for name in mobzoo.list_games()],
+        "games": [_with_versions(name, tables) for name in mobzoo.list_games()],
         "agents": [{"key": key, "name": name} for key, name in tables.agents.items()],
         "nicknames": [nickname(seat) for seat in range(MOST_PLAYERS)],
         "saved": [_saved(path) for path in tables.files()],
@@ -44,10 +45,10 @@ def setup_for(name: str, players: int, options: Mapping[str, Any]) -> Setup:
     return Setup.create(game, players, **options)
 
 
-def _newest_and_older(name: str, tables: Tables) -> dict[str, Any]:
-    versions = (full for full in mobzoo.list_versions() if full.rpartition("-v")[0] == name)
-    *older, newest = (_game(mobzoo.get_game(full), tables) for full in versions)
-    return newest | {"older": older[::-1]}
+def _with_versions(name: str, tables: Tables) -> dict[str, Any]:
+    """The game as its bare name means it, and each of its versions, the newest first."""
+    versions = {full: _game(mobzoo.get_game(full), tables) for full in versions_of(name)}
+    return versions[bare_version(name)] | {"name": name, "versions": [*versions.values()][::-1]}
 
 
 @cache

@@ -49,14 +49,23 @@ def list_games() -> list[str]:
 
 def list_versions() -> list[str]:
     """Every version of every game, as in `explosiv-v0`."""
-    return [f"{name}-v{version}" for name in list_games() for version in sorted(_games[name])]
+    return [full for name in list_games() for full in versions_of(name)]
+
+
+def versions_of(name: str) -> list[str]:
+    """The full names of the game that has this bare name, the oldest first."""
+    if name not in _games:
+        raise unknown("game", name, list_games())
+    return [f"{name}-v{version}" for version in sorted(_games[name])]
 
 
 def newest_version(name: str) -> str:
-    """The full name of the newest version of the game that has this bare name."""
-    if name not in _games:
-        raise unknown("game", name, list_games())
-    return f"{name}-v{max(_games[name])}"
+    return versions_of(name)[-1]
+
+
+def bare_version(name: str) -> str:
+    """The full name of the version that this bare name means."""
+    return f"{name}-v{_pinned[name]}" if name in _pinned else newest_version(name)
 
 
 def get_game(name: str) -> Game:
@@ -68,7 +77,7 @@ def get_game(name: str) -> Game:
     versions = _games[bare]
     version = int(full[2]) if full else _pinned.get(bare, max(versions))
     if version not in versions:
-        raise unknown("version", name, (f"{bare}-v{known}" for known in sorted(versions)))
+        raise unknown("version", name, versions_of(bare))
     if not full and version < max(versions) and bare not in _told_of_newer:
         _told_of_newer.add(bare)
         newest = newest_version(bare)

@@ -7,7 +7,7 @@ let lobby;
 
 const versions = () => lobby.games
   .filter((game) => game.name === form.elements.game.value)
-  .flatMap((game) => [game, ...game.older]);
+  .flatMap((game) => game.versions);
 const chosenGame = () => versions().find((game) => game.name === byId("version").value);
 const fitting = (game) => lobby.agents.filter((agent) => game.agents.includes(agent.key));
 const opponents = () => [...byId("opponents").querySelectorAll("select")];
