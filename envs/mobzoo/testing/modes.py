@@ -80,7 +80,10 @@ def _compare_interpreted(
     # Observing is most of an interpreted step, so the whole game goes without.
     stepped, mask = records[:-1].copy(), np.zeros(game.actions.size, np.int8)
     for record, action in zip(stepped, actions, strict=True):
-        game.kernels.advance(game.state(record), action, mask)
+        state = game.state(record)
+        game.kernels.advance(state, action, mask)
+        while game.rules.deal_next_game(state, setup.template):
+            game.kernels.advance(state, -1, mask)
     header(stepped, "decisions")[:] += 1
     require_same(stepped, records[1:], game.state, "interpreted, a move differs")
     for name, output in _outputs(setup, probes).items():
