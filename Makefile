@@ -7,10 +7,11 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c constrain
 .PHONY: test test-slow demo lint bench
 
 test: .venv/.dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) --ignore tests/slow
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) --ignore tests/slow -m 'not lengthy'
 
-# The browser, Ray, the notebooks and other libraries. The browser's tests need `chromium` on PATH.
+# Lengthy checks, the browser, Ray, the notebooks and other libraries. It needs `chromium` on PATH.
 test-slow: .venv/.dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) --dist worksteal --ignore tests/slow -m lengthy
 	OMP_NUM_THREADS=1 $(BIN)/pytest tests/slow
 
 demo: .venv/.base

@@ -12,6 +12,7 @@ import pytest
 
 import mobzoo
 import mobzoo_agents
+from mobzoo.core.registry import newest_version
 from mobzoo.testing import CHECKS, SUBPROCESS_CHECKS, check_observations
 from mobzoo_agents.heuristic import heuristic_of, heuristic_versions
 
@@ -36,7 +37,16 @@ def title(name, players=4, **options):
     return "-".join([name, f"{players}p", *shown])
 
 
-SETUPS = [pytest.param(setup, id=key) for name in GAMES for key, setup in setups_of(name).items()]
+def marks_of(game):
+    """A superseded version is pinned to the bit, so its checks can wait for the longer suite."""
+    return [pytest.mark.lengthy] * (game.id != newest_version(game.name))
+
+
+SETUPS = [
+    pytest.param(setup, id=key, marks=marks_of(setup.game))
+    for name in GAMES
+    for key, setup in setups_of(name).items()
+]
 
 
 @pytest.mark.parametrize("check", CHECKS)
@@ -45,6 +55,7 @@ def test_game(setup, check):
     CHECKS[check](setup)
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize("check", SUBPROCESS_CHECKS)
 @pytest.mark.parametrize("name", GAMES)
 def test_game_in_another_process(name, check):

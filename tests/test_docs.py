@@ -25,6 +25,7 @@ def script_of(page):
     return script
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)])
 def test_the_code_on_a_page_runs(page, tmp_path, start_python):
     (tmp_path / "page.py").write_text(script_of(page), encoding="utf-8")

@@ -34,6 +34,7 @@ def test_bench_refuses_bad_input(capsys, words, cause):
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.lengthy
 def test_after_compile_nothing_is_left_to_compile(tmp_path):
     def stderr_of(*words):
         environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}

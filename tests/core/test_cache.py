@@ -50,6 +50,7 @@ def pay(tmp_path, run_python):
     return call
 
 
+@pytest.mark.lengthy
 def test_editing_a_helper_or_a_constant_under_a_warm_cache_changes_behaviour(pay):
     assert pay() == ("21", NOTICE)
     assert pay() == ("21", "")
@@ -57,6 +58,7 @@ def test_editing_a_helper_or_a_constant_under_a_warm_cache_changes_behaviour(pay
     assert pay(rate=3) == ("31", NOTICE)
 
 
+@pytest.mark.lengthy
 def test_a_damaged_cache_file_is_compiled_again_and_mended(pay, tmp_path):
     pay()
     for suffix, damage in (("nbc", lambda data: data[:100]), ("nbi", lambda _: b"cno\nsuch\n.")):
@@ -99,6 +101,7 @@ for number in {numbers}:
 """
 
 
+@pytest.mark.lengthy
 def test_two_games_compiled_at_once_keep_their_own_code(start_python, run_python, tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     racers = {number: start_python(DEAL.format(numbers=[number]), **cache) for number in (11, 22)}
