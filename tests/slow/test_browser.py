@@ -81,7 +81,7 @@ def settle(page):
 
 def deal(page, game, players=None, seat=0, **options):
     page.goto("/")
-    page.locator(f".game:has([value^={game}-v])").click()
+    page.locator(f".game:has([value={mobzoo.get_game(game).name}])").click()
     page.select_option("#version", mobzoo.get_game(game).id)
     page.select_option("#players", str(players or mobzoo.get_game(game).players[0]))
     page.select_option("#seat", str(seat))
