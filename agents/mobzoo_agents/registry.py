@@ -41,7 +41,7 @@ _agents: dict[str, dict[int, Factory | str]] = {
     "search": {0: "mobzoo_agents.search:SearchAgent", 1: "mobzoo_agents.search:SearchAgentV1"},
     "pretrained": {0: "mobzoo_agents.pretrained:pretrained"},
     "champion": {0: "mobzoo_agents.champion:ChampionAgent"},
-    "llm": {0: "mobzoo_agents.llm:LlmAgent"},
+    "llm": {0: "mobzoo_agents.llm.agent:LlmAgentV0", 1: "mobzoo_agents.llm:LlmAgent"},
 }
 
 

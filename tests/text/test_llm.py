@@ -34,16 +34,21 @@ from tests.text.tables import at_a_sit_down, rival
 SAMPLE = Path(__file__).parents[1] / "samples" / "transcript-format-1.jsonl"
 
 
-def test_a_turn_is_one_request_with_the_instructions_and_the_prompt(server, view):
+@pytest.mark.parametrize("version", ["llm-v0", "llm"])
+def test_a_turn_is_one_request_with_the_instructions_and_the_prompt(server, view, version):
     server.script = [MOVE]
-    agent = load(server, """temperature=0,max_tokens=50,extra='{"top_k": 3}'""")
+    options = name(server, """temperature=0,max_tokens=50,extra='{"top_k": 3}'""")
+    agent = mobzoo_agents.load(options.replace("llm", version, 1), "explosiv")
     assert agent.act(view) == 12
     (request,) = server.requests
     assert (request["path"], request["key"]) == ("/v1/chat/completions", f"Bearer {KEY}")
     sent = {key: request[key] for key in ("model", "temperature", "max_tokens", "top_k")}
     assert sent == {"model": "tiny:1b", "temperature": 0, "max_tokens": 50, "top_k": 3}
-    said = [message["content"] for message in request["messages"]]
-    assert said == [text.instructions(view.setup), text.prompt(view)]
+    if version == "llm-v0":
+        said = [message["content"] for message in request["messages"]]
+        assert said == [text.instructions(view.setup), text.prompt(view)]
+    else:
+        assert request["messages"] == text.Conversation(view.setup).messages(view)
     counted = {"turns": 1, "requests": 1, "prompt_tokens": 100, "completion_tokens": 7}
     assert +agent.counters == counted
 
@@ -276,7 +281,7 @@ def test_models_in_a_tournament_hear_each_other_and_are_counted(server, tmp_path
             o for o in others if o["game"] == turn["game"] and o["decision"] > turn["decision"]
         ]
         if later:
-            news = later[0]["prompt"].partition("SINCE YOUR LAST MOVE")[2]
+            news = later[0]["prompt"].partition("NEWS")[2]
             assert f'player_{turn["seat"]} says: "Think it over."' in news
             heard += 1
     assert heard

@@ -160,4 +160,5 @@ def test_a_model_that_takes_no_system_message_can_be_used(server, view, refusal)
     assert load(server, "system=false").act(view) == 12
     chat = server.requests[-1]["messages"]
     assert [message["role"] for message in chat] == ["user", "assistant", "user"]
-    assert chat[0]["content"] == f"{text.instructions(view.setup)}\n\n{text.prompt(view)}"
+    talk = text.Conversation(view.setup)
+    assert chat[0]["content"] == f"{talk.instructions}\n\n{talk.prompt(view)}"

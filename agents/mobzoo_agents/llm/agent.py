@@ -3,6 +3,8 @@
 import asyncio
 import json
 import sys
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,19 +12,22 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from mobzoo import MobZooError, Setup, View, Views, text
+from mobzoo.core.endings import Outcome, listen
 from mobzoo.core.errors import whole_number
-from mobzoo.core.negotiation.offers import is_drafting
+from mobzoo.core.negotiation.offers import is_at_a_sit_down, is_drafting
 from mobzoo.core.records import Array
-from mobzoo.text.prompts import LONGEST_MEMORY, USUAL_MEMORY
+from mobzoo.text.briefings import is_silent
+from mobzoo.text.conversation import Form
+from mobzoo.text.prompts import USUAL_MEMORY
 from mobzoo.text.replies import is_whole
 from mobzoo_agents.base import Agent
 from mobzoo_agents.llm.completions import FILTERED, OUT_OF_TOKENS
-from mobzoo_agents.llm.endpoint import USUAL_KEY_VARIABLE, Answer, Chat, Endpoint, NoAnswer
+from mobzoo_agents.llm.endpoint import USUAL_KEY_VARIABLE, Answer, Endpoint, NoAnswer
 from mobzoo_agents.llm.transcripts import Transcript
+from mobzoo_agents.registry import load, resolve
 
 MOST_CONCURRENCY = 256
 _COUNTED = ("turns", "fallbacks", "unusable_replies", "requests", "failed_requests")
-_ECHOED = 2000  # how much of an unusable reply goes back with the reason
 _RAISE_TOKENS = (
     "mobzoo: the model ran out of tokens before it gave a move, and thinking counts toward them; "
     "raise the llm agent's max_tokens, or the server's context size"
@@ -37,6 +42,7 @@ Fields = Annotated[
 
 class LlmAgent(Agent):
     wants_events = True
+    _usual_form: Form = "brief"
 
     def __init__(
         self,
@@ -56,15 +62,25 @@ class LlmAgent(Agent):
         retries: int = 4,
         give_up: Positive = 20,
         transcripts: Path | None = None,
+        form: Form | None = None,
+        routine: Annotated[str, Field(min_length=1)] | None = None,
     ) -> None:
+        self._routine: Agent | None = None
+        if routine is not None:
+            self._routine, self._routine_count = _routine_agent(routine, setup)
         super().__init__(setup, seed)
         if taken := {"model", "messages", "stream"}.intersection(extra or ()):
             raise MobZooError(f"extra can't set {min(taken)}")
-        self._memory = whole_number("memory", memory, 0, LONGEST_MEMORY)
+        self._new_talk = text.Conversation(
+            setup,
+            form=form or self._usual_form,
+            memory=memory,
+            system=system,
+            talk_only=routine is not None,
+        )
         self._concurrency = whole_number("concurrency", concurrency, 1, MOST_CONCURRENCY)
         self.games_at_once = self._concurrency * setup.players
         self._give_up, self._unanswered = give_up, 0
-        self._instructions, self._system = text.instructions(setup), system
         self._told_of_tokens = False
         self.counters.update(dict.fromkeys(_COUNTED, 0))
         sampling = {"temperature": temperature, "max_tokens": max_tokens}
@@ -76,7 +92,7 @@ class LlmAgent(Agent):
             "setup": setup.to_dict(),
             "url": url,
             "request": request,
-            "instructions": self._instructions,
+            "instructions": self._new_talk.instructions,
         }
         self._transcript = None if transcripts is None else Transcript(transcripts, heading)
 
@@ -84,16 +100,22 @@ class LlmAgent(Agent):
         super().reset(seed)
         # The rest of each offer being spelled, by game, seat and the decision at which it goes on.
         self._offers: dict[tuple[int, int, int], tuple[int, ...]] = {}
+        self._talks: dict[tuple[int, int], text.Conversation] = {}
+        if self._routine is not None:
+            self._routine.reset(seed)
 
     def choose(self, views: Views) -> Array:
         rows, keys = list(views), self.move_keys(views).tolist()
         ids, decisions = views.ids.tolist(), views.decisions.tolist()
         places = list(zip(ids, views.seat.tolist(), decisions, strict=True))
-        replies = {}
+        replies = self._routine_moves(views, rows)
         for row, view in enumerate(rows):
             rest = self._offers.pop(places[row], None)
             if rest and is_drafting(view) and view.action_mask[rest[0]]:
                 replies[row] = text.Reply(rest)
+            elif row not in replies and (reply := self._talk(view).ordered(view)):
+                replies[row] = reply
+                self.counters["moves_without_request"] += 1
         if asked := [row for row in range(len(rows)) if row not in replies]:
             turns = [(rows[row], keys[row]) for row in asked]
             replies |= zip(asked, self._endpoint.run(self._take_turns(turns)), strict=True)
@@ -103,6 +125,29 @@ class LlmAgent(Agent):
             if replies[row].say:
                 self.said.append((int(views.ids[row]), replies[row].say))
         return np.array([replies[row].actions[0] for row in range(len(rows))], np.int64)
+
+    def _talk(self, view: View) -> text.Conversation:
+        key = int(view.as_views.ids[0]), view.seat
+        if key not in self._talks:
+            self._talks[key] = copy(self._new_talk)
+            listen(view.as_views.source, int(view.as_views.slots[0]), partial(self._forget, key))
+        return self._talks[key]
+
+    def _forget(self, key: tuple[int, int], outcome: Outcome | None) -> None:
+        self._talks.pop(key, None)
+
+    def _routine_moves(self, views: Views, rows: list[View]) -> dict[int, text.Reply]:
+        if self._routine is None:
+            return {}
+        routine = [row for row, view in enumerate(rows) if not is_at_a_sit_down(view)]
+        if not routine:
+            return {}
+        actions = self._routine.act_batch(views.select(np.array(routine))).tolist()
+        self._routine.said.clear()  # the talking is the model's
+        for row in routine:
+            self._talk(rows[row]).played_for(rows[row], keep_orders=True)
+        self.counters[self._routine_count] += len(routine)
+        return {row: text.Reply((action,)) for row, action in zip(routine, actions, strict=True)}
 
     async def _take_turns(self, turns: list[tuple[View, int]]) -> list[text.Reply]:
         room = asyncio.Semaphore(self._concurrency)
@@ -119,14 +164,16 @@ class LlmAgent(Agent):
                 task.cancel()
 
     async def _take_turn(self, view: View, key: int) -> text.Reply:
-        prompt = text.prompt(view, self._memory)
+        talk = self._talk(view)
+        prompt = talk.prompt(view)
         attempts: list[dict[str, Any]] = []
-        reply = await self._consult(view, prompt, attempts)
+        reply = await self._consult(talk, view, attempts)
         fallback = reply is None
         if reply is None:
             # At random, so that no other agent's strength is taken for the model's.
             moves = list(text.listed_moves(view))
             reply = text.Reply((moves[key % len(moves)],))
+            talk.played_for(view)
         self.counters.update(turns=1, fallbacks=int(fallback))
         if self._transcript is not None:
             self._transcript.add(
@@ -148,33 +195,24 @@ class LlmAgent(Agent):
         return reply
 
     async def _consult(
-        self, view: View, prompt: str, attempts: list[dict[str, Any]]
+        self, talk: text.Conversation, view: View, attempts: list[dict[str, Any]]
     ) -> text.Reply | None:
-        chat: Chat = [
-            {"role": "system", "content": self._instructions},
-            {"role": "user", "content": prompt},
-        ]
-        if not self._system:
-            chat = [{"role": "user", "content": f"{self._instructions}\n\n{prompt}"}]
         for _ in range(2):
             try:
-                answer = await self._endpoint.ask(chat, self.counters)
+                answer = await self._endpoint.ask(talk.messages(view), self.counters)
             except NoAnswer as fault:
                 attempts.append({"fault": str(fault)})
                 return None
             attempts.append(answer._asdict())
             del attempts[-1]["finish_reason"]  # the fault tells it, where it matters
             try:
-                return self._read(view, answer)
+                return self._read(talk, view, answer)
             except MobZooError as fault:
                 attempts[-1]["fault"] = str(fault)
-                chat += [
-                    {"role": "assistant", "content": answer.text[-_ECHOED:].strip() or "(nothing)"},
-                    {"role": "user", "content": f"That can't be played: {fault}. Reply again."},
-                ]
+                talk.reject(view, answer.text, str(fault))
         return None
 
-    def _read(self, view: View, answer: Answer) -> text.Reply:
+    def _read(self, talk: text.Conversation, view: View, answer: Answer) -> text.Reply:
         # In a reply that was cut off, the last move named may be one that was only considered.
         if answer.finish_reason in OUT_OF_TOKENS and not is_whole(answer.text):
             self.counters["replies_cut_at_max_tokens"] += 1
@@ -185,7 +223,23 @@ class LlmAgent(Agent):
         try:
             if answer.finish_reason == FILTERED:
                 raise MobZooError("the server's content filter stopped the reply")
-            return text.read(view, answer.text)
+            return talk.read(view, answer.text)
         except MobZooError:
             self.counters["unusable_replies"] += 1
             raise
+
+
+class LlmAgentV0(LlmAgent):
+    """Every move is a request, with the full prompt."""
+
+    _usual_form = "full"
+
+
+def _routine_agent(name: str, setup: Setup) -> tuple[Agent, str]:
+    """The agent, and the count that names it in every report."""
+    if setup.game.terms is None or is_silent(setup):
+        raise MobZooError("routine leaves the model only the sit-downs, and this game has none")
+    resolved = resolve(name, setup.game).name
+    if resolved.startswith("llm-v"):
+        raise MobZooError("routine must name an agent that is no language model")
+    return load(name, setup), f"routine_moves_by_{resolved}"

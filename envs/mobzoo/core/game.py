@@ -13,6 +13,7 @@ from mobzoo.core.kernels import Kernels
 from mobzoo.core.layout import FLOAT_BYTES, Actions, Block, blocks_of
 from mobzoo.core.negotiation.house_rules import Rules, rules_of
 from mobzoo.core.options import Options
+from mobzoo.core.prompting import Prompting
 from mobzoo.core.records import Array, Record
 from mobzoo.core.state import MOST_PLAYERS, GameState
 
@@ -80,6 +81,8 @@ class Game:
     """(view, the seats' names): the table as SVG. Without it, the text is shown in a frame."""
     briefing: Path | None = None
     """The rules in short, for `mobzoo.text`: a Jinja template of players, options, components."""
+    prompting: Prompting = field(default_factory=Prompting)
+    """What makes the game cheap for a language model to play."""
     terms: "Terms | None" = None
     """What an offer can hold, in a game with sit-downs."""
     term_details: Mapping[Any, Reading] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """What a player is told once: the rules, and how to reply."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,35 @@ def briefing(setup: Setup) -> str:
     return f"{rules}\n\n{_filled(Path(__file__).with_name('house_rules.jinja'), setup)}".strip()
 
 
-def instructions(setup: Setup) -> str:
+def instructions(setup: Setup, *, talk_only: bool = False) -> str:
     """The briefing, and then the form of a reply. It is the same for every seat and deal."""
+    return f"{briefing(setup)}\n\n{_how_to('instructions.jinja', setup, talk_only=talk_only)}"
+
+
+def short_instructions(setup: Setup, rules: bool, talk_only: bool, skips: dict[str, str]) -> str:
+    """As `instructions`, for short prompts and standing orders."""
+    form = _how_to("short_instructions.jinja", setup, rules=rules, talk_only=talk_only, skips=skips)
+    title = f"{setup.game.id}, for {setup.players} players"
+    return f"{_unwrapped(briefing(setup)) if rules else title}\n\n{form}"
+
+
+def shortened(words: str) -> str:
+    """The game's own words with short names for the seats, and no spaces that only align."""
+    words = re.sub(r"\bplayer_(\d)\b", r"p\1", words)
+    return "\n".join(" ".join(line.split()) for line in words.splitlines() if line.strip())
+
+
+def _unwrapped(prose: str) -> str:
+    """A line for each paragraph, heading and item of a list."""
+    heading, _, rest = prose.partition("\n")
+    return shortened(heading + "\n" + re.sub(r"(?<!\n)\n(?!\n|- |\d\. )", " ", rest))
+
+
+def _how_to(template: str, setup: Setup, **values: Any) -> str:
     terms = None if is_silent(setup) else setup.game.terms
     kinds = {kind.label: terms.terms[kind].about for kind in terms.kinds} if terms else {}
-    form = _filled(
-        Path(__file__).with_name("instructions.jinja"),
+    return _filled(
+        Path(__file__).with_name(template),
         setup,
         kinds=kinds,
         silent=is_silent(setup),
@@ -34,8 +58,8 @@ def instructions(setup: Setup) -> str:
         open_ledger=getattr(setup.options, "ledger", "public") == "public",
         terms_a_side=TERMS_A_SIDE,
         longest_message=LONGEST_MESSAGE,
+        **values,
     )
-    return f"{briefing(setup)}\n\n{form}"
 
 
 def is_silent(setup: Setup, seat: int | None = None) -> bool:

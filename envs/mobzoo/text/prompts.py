@@ -25,16 +25,20 @@ def listed_moves(view: View) -> dict[int, str]:
     }
 
 
-def prompt(view: View, memory: int = USUAL_MEMORY) -> str:
-    """The news, the table and the moves, after up to `memory` older events and as many messages."""
+def prompt(view: View, memory: int = USUAL_MEMORY, *, since: int | None = None) -> str:
+    """The news, the table and the moves, after up to `memory` older events and as many messages.
+
+    The news begins at the seat's last move, or at the place `since` in its history.
+    """
     memory = whole_number("memory", memory, 0, LONGEST_MEMORY)
-    news, silent = view.news, is_silent(view.setup, view.seat)
+    news = view.news if since is None else view.history[whole_number("since", since, 0, 2**31) :]
+    silent = is_silent(view.setup, view.seat)
     sections = {
         "EARLIER": _remembered(view.history[: len(view.history) - len(news)], memory),
         "SINCE YOUR LAST MOVE": list(map(str, news)),
         "THE TABLE": [view.text(messages=False)],
         "YOUR LEGAL MOVES": [f"{action}: {name}" for action, name in listed_moves(view).items()],
-        "OR AN OFFER": _offer_lines(view),
+        "OR AN OFFER": offer_lines(view),
     }
     parts = ["\n".join([title, *lines]) for title, lines in sections.items() if lines]
     you = f"You are {player_name(view.seat)}."
@@ -51,7 +55,7 @@ def _remembered(past: tuple[Event | Message, ...], memory: int) -> list[str]:
     return [str(past[at]) for at in sorted(kept)]
 
 
-def _offer_lines(view: View) -> list[str]:
+def offer_lines(view: View) -> list[str]:
     menu, lines = offers.menu(view), []
     if menu and (offer := offers.on_table(view)):
         del offer["from"]

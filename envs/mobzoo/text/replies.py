@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from mobzoo.core.aec import MobZooEnv
 from mobzoo.core.components import fold
-from mobzoo.core.errors import MobZooError, shown
+from mobzoo.core.errors import MobZooError, shown, whole_number
 from mobzoo.core.messages import one_line
 from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
 from mobzoo.core.view import View
-from mobzoo.text.briefings import is_silent
+from mobzoo.text.briefings import is_silent, shortened
 from mobzoo.text.prompts import listed_moves
 
 LONGEST_REPLY = 100_000
@@ -23,6 +23,7 @@ _OBJECT = re.compile(r'\{\s*"(move"|offer"|say")?')
 _THINKING = ("<think>", "[THINK]", "<|channel|>analysis")
 _ANSWERING = ("</think>", "[/THINK]", "<|channel|>final<|message|>")
 _TAG = re.compile("|".join(map(re.escape, _THINKING + _ANSWERING)))
+_REMARK = re.compile(r" \([^()]*\)")
 _TRIMMED = "`\"'. "
 _FORM = 'end the reply with one JSON object that has "move" or "offer"'
 
@@ -37,6 +38,11 @@ class Reply:
 
 def read(view: View, reply: str) -> Reply:
     """What a reply means at this turn. A `MobZooError` says, to its author, why it is unusable."""
+    return read_with_data(view, reply)[0]
+
+
+def read_with_data(view: View, reply: str) -> tuple[Reply, dict[str, Any]]:
+    """Also the reply's whole object, which may hold standing orders."""
     if not isinstance(reply, str):
         raise MobZooError(f"a reply must be text, not {shown(reply)}")
     moves = listed_moves(view)
@@ -49,9 +55,13 @@ def read(view: View, reply: str) -> Reply:
         raise MobZooError(f"a reply has at most {LONGEST_REPLY:,} characters, not {len(answer):,}")
     data = _last_object(answer)
     if data is None:
-        if (action := _named(moves, answer)) is None:
+        if (action := named(moves, answer)) is None:
             raise MobZooError(_FORM)
-        return Reply((action,))
+        return Reply((action,)), {}
+    return meaning_of(view, data), data
+
+
+def meaning_of(view: View, data: dict[str, Any]) -> Reply:
     said = data.get("say")
     say = "" if said is None or is_silent(view.setup, view.seat) else one_line(said)
     move, offer = data.get("move"), data.get("offer")
@@ -59,7 +69,8 @@ def read(view: View, reply: str) -> Reply:
         raise MobZooError('a reply needs either "move" or "offer", and not both')
     if offer is not None:
         return _reply(view, tuple(offers.spell(view, offer)), say)
-    if (action := _named(moves, move)) is None:
+    moves = listed_moves(view)
+    if (action := named(moves, move)) is None:
         numbers = ", ".join(map(str, moves))
         raise MobZooError(f"{shown(move)} is not one of the legal moves, which are {numbers}")
     return _reply(view, (action,), say)
@@ -67,6 +78,26 @@ def read(view: View, reply: str) -> Reply:
 
 def _reply(view: View, actions: tuple[int, ...], say: str) -> Reply:
     return Reply(actions, offers.words_with(view, actions, say))
+
+
+def write(view: View, actions: int | Sequence[int], say: str = "") -> str:
+    """The reply that `read` turns into these actions: one listed move, or a whole offer.
+
+    An offer has many spellings. `read` gives back that of `offers.spell`, which sends the same.
+    """
+    most = view.setup.game.actions.size - 1
+    given = actions if isinstance(actions, Iterable) else [actions]
+    played = [whole_number("an action", action, 0, most) for action in given]
+    moves = listed_moves(view)
+    data: dict[str, Any]
+    if len(played) == 1 and played[0] in moves:
+        name = moves[played[0]]
+        data = {"move": name if named(moves, name) == played[0] else played[0]}
+    elif offer := offers.sent_by(view, played):
+        data = {"offer": offer}
+    else:
+        raise MobZooError(f"{shown(played)} is neither one legal move nor one whole offer")
+    return json.dumps(data | ({"say": one_line(say)} if say else {}), ensure_ascii=False)
 
 
 def play(env: MobZooEnv, reply: str) -> Reply:
@@ -95,19 +126,22 @@ def _after_thinking(reply: str) -> str | None:
     return reply
 
 
-def _named(moves: dict[int, str], typed: Any) -> int | None:
-    """The move with this number or name, or with both as the prompt lists them."""
+def named(moves: dict[int, str], typed: Any) -> int | None:
+    """The move with this number or name, or both. A name's remarks in brackets may be left out."""
     if type(typed) is int:
         return typed if typed in moves else None
     if not isinstance(typed, str):
         return None
-    wanted = fold(typed).strip(_TRIMMED)
+    wanted = _compared(typed)
     for action, name in moves.items():
-        if wanted in (
-            fold(way).strip(_TRIMMED) for way in (str(action), name, f"{action}: {name}")
-        ):
+        if wanted in map(_compared, (str(action), name, f"{action}: {name}")):
             return action
-    return None
+    alike = [at for at, name in moves.items() if wanted == _compared(_REMARK.sub("", name))]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _compared(name: str) -> str:
+    return shortened(fold(name)).strip(_TRIMMED)
 
 
 def _last_object(text: str) -> dict[str, Any] | None:

@@ -37,16 +37,16 @@ def on_table(view: View) -> Data | None:
     talk = _talk(view)
     turned = view.seat == talk.partner
     seats = (talk.partner, talk.author) if turned else (talk.author, talk.partner)
-    offer: Data = {
-        "from": player_name(seats[0]),
-        "to": player_name(seats[1]),
-        "give": {},
-        "ask": {},
-    }
+    sides = _sides(view.setup, terms, talk, turned)
+    return {"from": player_name(seats[0]), "to": player_name(seats[1]), **sides}
+
+
+def _sides(setup: Setup, terms: Terms, talk: Talk, turned: bool) -> Data:
+    sides: Data = {"give": {}, "ask": {}}
     for (side, kind), choice in terms_of(talk, terms).items():
         named = Side(side ^ turned).label
-        offer[named][terms.kinds(kind).label] = _detail(view.setup, terms, kind, choice)
-    return offer
+        sides[named][terms.kinds(kind).label] = _detail(setup, terms, kind, choice)
+    return sides
 
 
 def menu(view: View) -> list[Data]:
@@ -76,12 +76,7 @@ def spell(view: View, offer: Mapping[str, Any]) -> list[int]:
     openings = _openings(view, terms)
     if not openings:
         raise MobZooError(_why_no_offer(view))
-    if not isinstance(offer, Mapping):
-        raise MobZooError(f'an offer is an object with "to", "give" and "ask", not {shown(offer)}')
-    offer = plain(offer)
-    for key in offer:
-        if key not in _KEYS:
-            raise MobZooError(f"an offer has no key {shown(key)}; its keys are {_listed(_KEYS)}")
+    offer = _checked(offer)
     partner = _partner(view, offer, list(openings))
     wanted = _wanted(view.setup, terms, offer)
     rehearsal = _begun(view, terms, openings[partner])
@@ -102,6 +97,46 @@ def spell(view: View, offer: Mapping[str, Any]) -> list[int]:
     return rehearsal.actions
 
 
+def sent_by(view: View, actions: Sequence[int]) -> Data | None:
+    """The offer that these actions send, if they do just that. It is the inverse of `spell`."""
+    terms = view.setup.game.terms
+    if terms is None or not actions or not can_offer(view):
+        return None
+    rehearsal = Rehearsal(view, terms)
+    talk = rehearsal.talk
+    for at, action in enumerate(actions):
+        drafts = Stage.FLOOR < talk.stage < Stage.ANSWER and action != terms.passing
+        if not (drafts or (at == 0 and is_drafting_action(view, action))):
+            return None
+        if not rehearsal.play(action):
+            return None
+    if talk.stage != Stage.ANSWER:
+        return None
+    sides = _sides(view.setup, terms, talk, turned=False)
+    return {"to": player_name(talk.partner), **{side: held for side, held in sides.items() if held}}
+
+
+def is_on_table(view: View, offer: Any) -> bool:
+    """Whether the seat is to answer just these terms, as seen from its side. "to" is optional."""
+    terms = view.setup.game.terms
+    if terms is None or _stage(view) != Stage.ANSWER or view.seat != _talk(view).partner:
+        return False
+    offer, talk = _checked(offer), _talk(view)
+    turned = {(Side(side ^ 1), kind): at for (side, kind), at in terms_of(talk, terms).items()}
+    author = int(talk.author)
+    return _wanted(view.setup, terms, offer) == turned and _is_seat(offer.get("to", author), author)
+
+
+def can_offer(view: View) -> bool:
+    """Whether the seat can open, finish or counter an offer now."""
+    terms = view.setup.game.terms
+    return terms is not None and bool(_openings(view, terms))
+
+
+def is_at_a_sit_down(view: View) -> bool:
+    return _stage(view) != Stage.CLOSED
+
+
 def is_drafting(view: View) -> bool:
     """Whether an offer has been begun and not yet sent."""
     return Stage.FLOOR < _stage(view) < Stage.ANSWER
@@ -116,6 +151,16 @@ def is_drafting_action(view: View, action: int) -> bool:
 def words_with(view: View, actions: Sequence[int], text: str) -> str:
     """What to `say` before these actions. If they open a private offer, it is to the partner."""
     return said_with_an_offer(view._state, text, _partner_for(view, actions[0]))
+
+
+def _checked(offer: Any) -> Data:
+    if not isinstance(offer, Mapping):
+        raise MobZooError(f'an offer is an object with "to", "give" and "ask", not {shown(offer)}')
+    data: Data = plain(offer)
+    for key in data:
+        if key not in _KEYS:
+            raise MobZooError(f"an offer has no key {shown(key)}; its keys are {_listed(_KEYS)}")
+    return data
 
 
 def _partner_for(view: View, action: int) -> int | None:

@@ -41,6 +41,10 @@ class Rehearsal:
         self.actions: list[int] = []
 
     @property
+    def talk(self) -> Any:
+        return self._state.talk
+
+    @property
     def draft(self) -> dict[Slot, int]:
         return terms_of(self._state.talk, self._terms)
 

@@ -37,5 +37,6 @@ GAME = Game(
     check=rules.check,
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
+    prompting=text.PROMPTING,
     unobserved=UNOBSERVED,
 )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mobzoo.core.prompting import Prompting
 from mobzoo.core.state import NOBODY, player_name
 from mobzoo.core.text_board import aligned, board
 from mobzoo.games.explosiv.layout import ACTIONS, PLAY
@@ -71,6 +72,26 @@ def text(state: State, seat: int, components: ExplosivComponents) -> str:
             f"  face down, in some order: {_listed(table['deck'])}",
         ]
     )
+
+
+def short_table(state: State, seat: int, components: ExplosivComponents) -> list[str]:
+    table = to_dict(state, seat, components)
+    rows = [
+        f"row {number} [{row['worth']:+}] "
+        + " ".join(f"{card['card']}(p{card['seat']})" for card in row["cards"])
+        + ("" if row["taker"] is None else f" -> p{row['taker']}")
+        for number, row in enumerate(table["rows"], 1)
+    ]
+    hands = [
+        f"p{other} score {score} holds {_listed(hand)}"
+        for other, (score, hand) in enumerate(zip(table["scores"], table["hands"], strict=True))
+    ]
+    to_come = f", suitcases face down: {_listed(table['deck'])}" * (state.round + 1 < state.rounds)
+    return [f"round {table['round']} of {table['rounds']}{to_come}", *rows, *hands]
+
+
+# The table shows every card of the round, and all that is left of earlier rounds is the scores.
+PROMPTING = Prompting(table=short_table, news=lambda events: [])
 
 
 def _listed(cards: list[int]) -> str:
