@@ -40,3 +40,15 @@ def mean_interval(cases: Array, sums: Array, repeats: Array) -> tuple[float, flo
     variance = float((sums - mean * cases) ** 2 @ repeats) * deals / (deals - 1) / total**2
     reach = float(stdtrit(deals - 1, 0.975)) * math.sqrt(variance)
     return mean - reach, mean + reach
+
+
+def paired_interval(changes: Array) -> tuple[float, float]:
+    """The 95% interval of the mean of some changes in a win share, each from -1 to 1.
+
+    It counts one more gain and one more loss than were seen, as Bonett and Price do for paired
+    proportions. So a few playouts that happen to agree don't pass for certainty.
+    """
+    count, mean = len(changes) + 2, float(changes.mean())
+    centre = float(changes.sum()) / count
+    reach = _Z * math.sqrt(((float(changes @ changes) + 2) / count - centre**2) / count)
+    return max(min(centre - reach, mean), -1.0), min(max(centre + reach, mean), 1.0)

@@ -29,7 +29,7 @@ CSV_HEADER = (
     b"game,sit_down,offer,counter,author,answer,giver,giver_agent,receiver,receiver_agent,"
     b"type,kind,term,value,verdict,judged_after\n"
 )
-_ANSWERS = {
+ANSWERS = {
     UNANSWERED: "",
     TalkEvent.COUNTER: "countered",
     TalkEvent.ACCEPT: "accepted",
@@ -54,8 +54,8 @@ def csv_rows(dealings: Dealings, played: "Played", names: Sequence[str]) -> byte
     most = int(max(offers.number.max(initial=0), offers.counter.max(initial=0), players))
     last = int(max(offers.sit_down.max(initial=0), clauses.judged_after.max(initial=0)))
     counting = _cells([number] for number in range(max(most, last) + 1))
-    answers = np.empty(max(_ANSWERS) + 1, object)
-    answers[list(_ANSWERS)] = _cells([answer] for answer in _ANSWERS.values())
+    answers = np.empty(max(ANSWERS) + 1, object)
+    answers[list(ANSWERS)] = _cells([answer] for answer in ANSWERS.values())
     seats = _cells([seat, name] for name in names for seat in range(players)).reshape(-1, players)
     judged = clauses.judged_after > 0
     numerals = [b"", *(b"%d" % n for n in range(max(last, clauses.stake.max(initial=0)) + 1))]
