@@ -16,6 +16,7 @@ from mobzoo_app.commands.eval import evaluate
 from mobzoo_app.commands.exploit import exploit
 from mobzoo_app.commands.games import games
 from mobzoo_app.commands.play import play
+from mobzoo_app.commands.probe import probe
 from mobzoo_app.commands.replay import replay
 from mobzoo_app.commands.serve import serve
 from mobzoo_app.commands.tournament import tournament
@@ -37,6 +38,7 @@ app.command("train")(train)
 app.command("eval")(evaluate)
 app.command("tournament")(tournament)
 app.command("benchmark")(benchmark)
+app.command("probe")(probe)
 app.command("exploit")(exploit)
 app.command("ablate")(ablate)
 app.command("play")(play)

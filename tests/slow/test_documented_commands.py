@@ -18,7 +18,7 @@ from tests.test_docs import BLOCK, PAGES, ROOT
 SHELL = re.compile(r"^ *```sh\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 SMALL = {"--minutes": "0.005", "--steps": "500", "--games": "4"}
 BUDGETS = {"--minutes": {"demo", "train", "exploit"}}
-BUDGETS["--games"] = {"demo", "eval", "tournament", "exploit", "ablate"}
+BUDGETS["--games"] = {"demo", "eval", "tournament", "exploit", "ablate", "probe"}
 # These need a server or a cluster, which their own tests start. Here their words are checked.
 NEEDS_MORE = ("serve", "--ray", "llm:")
 

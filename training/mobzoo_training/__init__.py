@@ -12,6 +12,7 @@ from mobzoo_training.tournaments.ablation import Ablation, ablate
 from mobzoo_training.tournaments.benchmark import benchmark
 from mobzoo_training.tournaments.comparison import Comparison, compare
 from mobzoo_training.tournaments.evaluation import FaultWarning, evaluate, tournament
+from mobzoo_training.tournaments.probe import Probe, probe
 from mobzoo_training.tournaments.replays import tournament_replay
 from mobzoo_training.tournaments.report import Report
 from mobzoo_training.tournaments.standings import Standing
@@ -26,6 +27,7 @@ __all__ = [
     "Exploit",
     "FaultWarning",
     "Measure",
+    "Probe",
     "Report",
     "Settings",
     "Standing",
@@ -36,6 +38,7 @@ __all__ = [
     "evaluate",
     "exploit",
     "gym_env",
+    "probe",
     "sb3_vec_env",
     "tournament",
     "tournament_replay",

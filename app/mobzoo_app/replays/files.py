@@ -33,8 +33,8 @@ def load(path: Path, game: int | None) -> tuple[Replay, int | None]:
         return played, None if saved.replay["over"] else seat
 
 
-def check_outputs(outputs: Sequence[Path], source: Path, force: bool) -> None:
-    taken = {os.path.realpath(source.expanduser()): "the file being read"}
+def check_outputs(outputs: Sequence[Path], source: Path | None, force: bool) -> None:
+    taken = {os.path.realpath(source.expanduser()): "the file being read"} if source else {}
     for output in outputs:
         real = os.path.realpath(output.expanduser())
         if real in taken:
