@@ -63,6 +63,12 @@ def add_heuristic(heuristic: Heuristic) -> None:
     _heuristics[game, heuristic.version] = heuristic
 
 
+def added_heuristics(game: Game) -> list[Heuristic]:
+    """Those that `register` added."""
+    found = (_heuristics[game.id, version] for version in heuristic_versions(game))
+    return [heuristic for heuristic in found if not isinstance(heuristic, str)]
+
+
 def heuristic_versions(game: Game) -> list[int]:
     return sorted(version for name, version in _heuristics if name == game.id)
 

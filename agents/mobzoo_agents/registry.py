@@ -93,7 +93,7 @@ def load(
         target = named.name.removeprefix("py:")
         factory, parameters = own.factory_of(target, own.find(target))
     else:
-        factory = _factory(named)
+        factory = factory_of(named)
         parameters = own.parameters_of(factory)[2:]
     return factory(setup, seed, **_converted(named, parameters))
 
@@ -200,7 +200,7 @@ def _stored(agent: str) -> Named:
     raise unknown("agent", agent, choices)
 
 
-def _factory(named: Named) -> Factory:
+def factory_of(named: Named) -> Factory:
     if named.kind == "checkpoint":
         return partial(from_checkpoint, Path(named.name))
     if named.kind == "sb3":

@@ -7,7 +7,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from mobzoo import MobZooError, Setup
-from mobzoo.core.errors import unknown
+from mobzoo.core.batch import cores
+from mobzoo.core.errors import unknown, whole_number
 from mobzoo_training.runs.request import Request
 from mobzoo_training.runs.spec import Config, RunSpec, Summary
 
@@ -16,6 +17,7 @@ ALGORITHMS = {
     "ppo": "mobzoo_training.league.ppo:LeagueTrainer",
     "sb3": "mobzoo_training.sb3.trainer:Sb3Trainer",
 }
+MOST_JOBS_A_CORE = 4
 
 
 def train(
@@ -33,13 +35,15 @@ def train(
     device: str = "cpu",
     ray: str | None = None,
     workers: int | None = None,
+    jobs: int | None = None,
     progress: Callable[[Summary], None] | None = None,
     **options: Any,
 ) -> Summary:
     """Train by self-play for `minutes` or `steps` samples, into the new folder `out`.
 
     `config` is laid over the game's tuned settings. `start` is `pretrained`, a run or a checkpoint,
-    whose weights the network begins with. `ray` is the address of a cluster to train on.
+    whose weights the network begins with. `jobs` is how many of this machine's cores to use, by
+    default one, and `ray` is the address of a cluster to train on instead.
 
     With `resume`, go on with that run. A budget given then replaces the run's whole budget, and
     anything else that is given must be as it was. `progress` is called at the start and after
@@ -48,9 +52,11 @@ def train(
     config = {} if config is None else config
     start = None if start is None else os.fspath(start)
     out, resume = (None if path is None else Path(path).expanduser() for path in (out, resume))
-    request = Request(
-        game, players, options, minutes, steps, config, seed, start, out, resume, ray, workers
-    )
+    if jobs is not None and ray is not None:
+        raise MobZooError("jobs are this machine's cores; with ray, give workers instead")
+    jobs = 1 if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS_A_CORE * cores())
+    where = out, resume, ray, workers, jobs
+    request = Request(game, players, options, minutes, steps, config, seed, start, *where)
     if algo is None:
         algo = "ppo" if resume is None else RunSpec.read(resume).algo
     if algo not in ALGORITHMS:
@@ -61,6 +67,10 @@ def train(
         raise MobZooError(f"a cluster trains on its CPUs, not on {device}")
     if algo == "sb3" and (start is not None or ray is not None):
         raise MobZooError("sb3 trains from nothing and on one machine; leave out start and ray")
+    if jobs > 1 and algo == "sb3":
+        raise MobZooError("sb3 trains in one process; leave out jobs")
+    if jobs > 1 and device != "cpu":
+        raise MobZooError(f"several jobs train on the CPU, not on {device}")
 
     from mobzoo_training.runs.life_cycle import carry_out  # loads torch
 

@@ -21,6 +21,7 @@ Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the tab
 Seed = Annotated[int, typer.Option(metavar="S", help="Fixes the deals and the agents' seeds.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="The most cores to use (all).")]
+TrainingJobs = Annotated[int | None, typer.Option(metavar="N", help="Cores to train on (1).")]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
 MoveTimeout = Annotated[
     float | None,

@@ -29,6 +29,7 @@ def train(
         typer.Option(metavar="DIR", help="Go on with a run. A budget given is its new total."),
     ] = None,
     start: arguments.Start = None,
+    jobs: arguments.TrainingJobs = None,
     device: Annotated[str, typer.Option(metavar="NAME", help="Such as cpu or cuda.")] = "cpu",
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Train on this Ray cluster.")
@@ -45,7 +46,7 @@ def train(
     chosen = arguments.parse_options(game, players, options)
     budget = {"minutes": minutes, "steps": steps, "config": config, "seed": seed}
     where = {"out": out, "resume": resume, "device": device, "ray": ray, "workers": workers}
-    summary = runs.train(game, **budget, **where, start=start, algo=algo, **chosen)
+    summary = runs.train(game, **budget, **where, jobs=jobs, start=start, algo=algo, **chosen)
     if json:
         display.print_json(summary.to_dict())
         return

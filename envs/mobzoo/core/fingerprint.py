@@ -85,6 +85,12 @@ class Reach:
         self.definitions.append(Definition(value, digest, tuple(description.refers_to)))
 
 
+def all_rules() -> set[Callable[..., Any]]:
+    """Every function that `@rule` has marked in this process."""
+    lowered = imputils.builtin_registry.functions
+    return {key for body, key, _ in lowered if body.__module__ == "mobzoo.core.compiler"}
+
+
 class _Extensions:
     """What users have registered with Numba, which no function's globals lead to."""
 

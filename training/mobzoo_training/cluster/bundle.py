@@ -33,7 +33,7 @@ class Bundle:
         self._modules: set[str] = set()
         self._game: str | None = None
         if not game.state.__module__.startswith("mobzoo."):
-            self._game = _home_of(game)
+            self._game = home_of(game)
             self._pack_code(self._game.partition(":")[0])
 
     def pack(self, agent: str) -> str:
@@ -122,7 +122,7 @@ class Unpacked:
         return packed.replace(_THERE, str(self.folder))
 
 
-def _home_of(game: Game) -> str:
+def home_of(game: Game) -> str:
     """`module:attribute`, where the module is as near as can be to the game's own code."""
     package = game.state.__module__.partition(".")[0]
     modules = sorted(sys.modules.items(), key=lambda item: item[0].partition(".")[0] != package)

@@ -11,6 +11,7 @@ from mobzoo import MobZooError
 from mobzoo.core.files import locked_folder, read_json, write_json
 from mobzoo_training.cluster.team import Team
 from mobzoo_training.runs.folder import CURVE, SUMMARY, new_folder, set_aside
+from mobzoo_training.runs.jobs import on_cores
 from mobzoo_training.runs.remote import on_cluster
 from mobzoo_training.runs.request import Request
 from mobzoo_training.runs.sitting import spend_budget
@@ -30,6 +31,8 @@ def carry_out(
         spend = spend_budget
         if request.ray is not None:
             spend = held.enter_context(on_cluster(request.ray, request.workers, trainer))
+        elif request.jobs > 1:
+            spend = held.enter_context(on_cores(request.jobs, trainer))
         if resume is None:
             folder = held.enter_context(new_folder(request.out, trainer.setup.game.name))
             spec.write(folder)  # from here on, it can be resumed
@@ -47,6 +50,9 @@ def carry_out(
             if trainer.spent < 1:
                 spend(trainer, folder, lambda: progress(_summary(trainer, folder)))
             _write_summary(trainer, folder)
+        except ChildProcessError as error:
+            advice = f"--resume goes on from the last checkpoint in {folder}"
+            raise ChildProcessError(f"{error}; {advice}") from error
         except MobZooError as error:
             if not str(error).startswith("can't write"):
                 raise

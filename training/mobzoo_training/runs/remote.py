@@ -49,11 +49,7 @@ def on_cluster(
 
         saved = {name: (folder / name).read_bytes() for name in trainer.files}
         work = partial(_work, type(trainer), spec, saved)
-        try:
-            train_with_workers(size, threads, bundle, work, receive)
-        except ChildProcessError as error:
-            advice = f"--resume goes on from the last checkpoint in {folder}"
-            raise ChildProcessError(f"{error}; {advice}") from error
+        train_with_workers(size, threads, bundle, work, receive)
 
     with room_for(address, workers, threads) as size:
         yield spend

@@ -35,6 +35,7 @@ class Request(NamedTuple):
     resume: Path | None
     ray: str | None
     workers: int | None
+    jobs: int
 
     def new_spec(self, kind: "type[Trainer[Any]]") -> RunSpec:
         setup = mobzoo.setup(self.game, self.players, **self.options)

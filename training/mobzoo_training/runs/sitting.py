@@ -19,29 +19,33 @@ from mobzoo_training.tournaments.schedule import Use
 
 
 def spend_budget(trainer: Trainer[Any], folder: Path, report: Callable[[], None]) -> None:
-    """`report` is called after each update. Ctrl-C saves."""
+    """`report` is called after each update. Ctrl-C saves. Only worker 0 writes or tests."""
+    save = trainer.save if trainer.team.rank == 0 else lambda folder: None
     try:
         with torch_threads(trainer.settings.threads):
             _sit(trainer, folder, report)
     except KeyboardInterrupt:
-        trainer.save(folder)
+        save(folder)
         raise
-    trainer.save(folder)
+    save(folder)
 
 
 def _sit(trainer: Trainer[Any], folder: Path, report: Callable[[], None]) -> None:
     count, team, in_network = trainer.counters, trainer.team, trainer.in_network
     log = Log(folder, count.samples + 1) if team.rank == 0 else None
     trainer.warm_up()
+    team.wait()
     clock, saved_at = Stopwatch(count.seconds), count.seconds
     in_network.seconds = count.network_seconds
     while trainer.spent < 1:
         with clock:
             figures, samples = trainer.update()
-        # All workers must agree on when the budget is spent.
-        spending = torch.tensor([samples, clock.seconds, in_network.seconds], dtype=torch.float64)
-        mean, total, inside = team.mean(spending).tolist()
-        samples, seconds = round(mean * team.size), total - count.seconds
+        # All workers must agree on when the budget is spent. They go by worker 0's clock, as
+        # their own run on while they wait for its tests.
+        times = (clock.seconds, in_network.seconds) if team.rank == 0 else (0, 0)
+        spending = torch.tensor([samples, *times], dtype=torch.float64)
+        played, total, inside = (team.mean(spending) * team.size).tolist()
+        samples, seconds = round(played), total - count.seconds
         outside = seconds - (inside - count.network_seconds)
         count.samples += samples
         count.seconds, count.network_seconds = total, inside

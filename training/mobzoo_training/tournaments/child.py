@@ -9,7 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pkgutil import resolve_name
 from queue import Empty, SimpleQueue
@@ -25,16 +25,19 @@ from {__name__} import _serve
 _serve(sys.argv[1])
 """
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_to_parent: IO[bytes]
 
 
 class Child:
-    def __init__(self, service: Service, threads: int) -> None:
+    def __init__(self, service: Service, threads: int, inherited: Sequence[int] = ()) -> None:
+        """`inherited` are file descriptors that stay open in it."""
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, f"{service.__module__}:{service.__name__}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=dict.fromkeys(_THREAD_LIMITS, str(threads)) | dict(os.environ),
             start_new_session=True,  # Ctrl-C is the parent's to handle
+            pass_fds=inherited,
         )
         assert self._process.stdin is not None
         self._pipe = self._process.stdin
@@ -49,13 +52,13 @@ class Child:
     def receive(self, seconds: float | None = None) -> Any:
         """The next reply. Raises `TimeoutError`, or `EOFError` once the process has ended."""
         try:
-            reply = self._replies.get(timeout=seconds)
+            pickled = self._replies.get(timeout=seconds)
         except Empty:
             raise TimeoutError from None
-        if reply is None:
+        if pickled is None:
             self._replies.put(None)
             raise EOFError
-        return pickle.loads(reply)
+        return pickle.loads(pickled)
 
     def kill(self) -> int:
         """End the process if it still runs, and give its exit status."""
@@ -83,9 +86,16 @@ def _listen(pipe: IO[bytes], heard: SimpleQueue[Any], at_end: Callable[[], None]
     at_end()
 
 
+def reply(message: Any) -> None:
+    """In a child, for a service that must answer from too deep a call to yield."""
+    _to_parent.write(_framed(message))
+    _to_parent.flush()
+
+
 def _serve(service: str) -> None:
+    global _to_parent
     # An agent that prints, or reads the keyboard, mustn't touch the pipes.
-    incoming, outgoing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    incoming, _to_parent = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.stdout, sys.stdin = sys.stderr, open(os.devnull, encoding="utf-8")  # noqa: SIM115
     heard: SimpleQueue[bytes] = SimpleQueue()
@@ -93,9 +103,8 @@ def _serve(service: str) -> None:
     listening = (incoming, heard, lambda: os._exit(0))
     threading.Thread(target=_listen, args=listening, daemon=True).start()
     try:
-        for reply in resolve_name(service)(map(pickle.loads, iter(heard.get, None))):
-            outgoing.write(_framed(reply))
-            outgoing.flush()
+        for message in resolve_name(service)(map(pickle.loads, iter(heard.get, None))):
+            reply(message)
     except BrokenPipeError:
         pass
     except BaseException:
