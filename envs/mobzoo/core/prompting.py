@@ -1,8 +1,7 @@
 """What a game supplies for short prompts and standing orders in `mobzoo.text`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from mobzoo.core.events import Event
@@ -14,15 +13,13 @@ class Prompting:
 
     table: Callable[[Any, int, Any], list[str]] | None = None
     """(state, seat, components): what `Game.text` shows, in fewer words and without the talk."""
-    fixtures: Callable[[Any, Any], list[str]] | None = None
-    """(state, components): what that table leaves out because it is the same all game."""
-    news: Callable[[Sequence[Event]], list[str]] | None = None
-    """A run of the game's own events in a few lines, less those whose outcome the table shows."""
-    guide: Path | None = None
-    """A Jinja template that names the moves that can be ordered ahead, and so teaches orders."""
+    evident: Collection[str] = ()
+    """The kinds of event that the news leaves out, since the table shows what came of them."""
+    later_moves: str = ""
+    """How the moves that a player may order ahead are named. Only with it are orders taught."""
     skips: Mapping[str, str] = field(default_factory=dict)
-    """The kinds of turn that a player may order to be passed, each with a few words about it."""
-    occasion: Callable[[Any], str | None] = lambda state: None
-    """Which of those the turn is, if any. It must have a move named "pass"."""
-    concerns: Callable[[Event, int], bool] = lambda event, seat: False
-    """Whether an event calls off the orders of a seat."""
+    """The kinds of turn that a player may order to be passed, with a word on each if need be."""
+    occasions: Callable[[Any], Collection[str]] | None = None
+    """(state): those of `skips` that this turn is. It must have a move named "pass"."""
+    concerns: Callable[[Event, int], bool] | None = None
+    """(event, seat): whether it calls off the seat's orders."""

@@ -12,19 +12,22 @@ from mobzoo.core.negotiation import offers
 from mobzoo.core.setup import Setup
 from mobzoo.core.state import player_name
 from mobzoo.core.view import View
+from mobzoo.text.briefings import is_silent
 from mobzoo.text.prompts import listed_moves
 from mobzoo.text.replies import Reply, meaning_of, named
 
 MOST_ORDERS = 50
 LONGEST_ORDER = 1000
 FLOOR, OFFERS = "talk", "offers"
-_TALK = {FLOOR: "your turns to make an offer", OFFERS: 'refuse all offers not in "accept"'}
+_TALK = {FLOOR: "your turn to offer", OFFERS: "refuses them"}
 
 
 def skips_in(setup: Setup) -> dict[str, str]:
-    """The kinds of turn that "skip" takes, each with a few words about it."""
-    talks = setup.game.terms and getattr(setup.options, "negotiation", None) != "off"
-    return {**(_TALK if talks else {}), **setup.game.prompting.skips}
+    """The kinds of turn that "skip" takes, each with a word about it if it needs one."""
+    skips = {**(_TALK if setup.game.terms else {}), **setup.game.prompting.skips}
+    if is_silent(setup):
+        return {kind: about for kind, about in skips.items() if kind.split()[0] not in _TALK}
+    return skips
 
 
 class Orders:
@@ -77,10 +80,9 @@ class Orders:
             return self._answer(view, moves)
         if reply := self._next(view, moves):
             return reply
-        occasion = (
-            FLOOR if offers.can_offer(view) else view.setup.game.prompting.occasion(view._state)
-        )
-        if occasion is None or occasion not in self._skip or self._is_meant_for(view, moves):
+        if not any(kind in self._skip for kind in _occasions(view)):
+            return None
+        if self._is_meant_for(view, moves):
             return None
         return _by_name(moves, "pass")
 
@@ -118,6 +120,11 @@ class Orders:
         return verb != ["pass"] and any(verb == name.split()[:1] for name in moves.values())
 
 
+def _occasions(view: View) -> list[str]:
+    own = view.setup.game.prompting.occasions
+    return [*[FLOOR] * offers.can_offer(view), *(own(view._state) if own else ())]
+
+
 def _json(data: Any) -> str:
     try:
         return json.dumps(data)
@@ -144,4 +151,5 @@ def _concerns(item: Event | Message, view: View, offer: dict[str, Any] | None) -
         return item.seat != seat and (item.to == seat or bool(called) or offering)
     if item.kind == "verdict":
         return item.values["to"] == player_name(seat) and item.values["verdict"] == "broken"
-    return item.kind == "game end" or view.setup.game.prompting.concerns(item, seat)
+    own = view.setup.game.prompting.concerns
+    return item.kind == "game end" or (own is not None and own(item, seat))

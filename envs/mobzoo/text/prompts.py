@@ -38,7 +38,7 @@ def prompt(view: View, memory: int = USUAL_MEMORY, *, since: int | None = None) 
         "SINCE YOUR LAST MOVE": list(map(str, news)),
         "THE TABLE": [view.text(messages=False)],
         "YOUR LEGAL MOVES": [f"{action}: {name}" for action, name in listed_moves(view).items()],
-        "OR AN OFFER": offer_lines(view),
+        "OR AN OFFER": _offer_lines(view),
     }
     parts = ["\n".join([title, *lines]) for title, lines in sections.items() if lines]
     you = f"You are {player_name(view.seat)}."
@@ -55,7 +55,7 @@ def _remembered(past: tuple[Event | Message, ...], memory: int) -> list[str]:
     return [str(past[at]) for at in sorted(kept)]
 
 
-def offer_lines(view: View) -> list[str]:
+def _offer_lines(view: View) -> list[str]:
     menu, lines = offers.menu(view), []
     if menu and (offer := offers.on_table(view)):
         del offer["from"]
@@ -74,5 +74,9 @@ def offer_lines(view: View) -> list[str]:
 
 
 def _term(term: dict[str, Any]) -> str:
-    takes = term.get("takes") or offers.in_words([each["value"] for each in term["details"]])
-    return f'"{term["kind"]}": {takes}'
+    return f'"{term["kind"]}": {details_in_words(term)}'
+
+
+def details_in_words(term: dict[str, Any]) -> str:
+    """What a term of `offers.menu` takes."""
+    return term.get("takes") or offers.in_words([each["value"] for each in term["details"]])

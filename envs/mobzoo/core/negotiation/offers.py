@@ -342,6 +342,13 @@ def _compared(typed: Any) -> str | None:
     return None
 
 
+def in_short(setup: Setup, kind: str, choice: int) -> str:
+    """A term as its kind and detail: money 3, or peace."""
+    terms = cast(Terms, setup.game.terms)
+    detail = _detail(setup, terms, next(at for at in terms.kinds if at.label == kind), choice)
+    return kind if detail is True else f"{kind} {detail}"
+
+
 def in_words(details: list[Any]) -> str:
     """The details that a term can take: 1 to 8, or "small" or "large"."""
     first = details[0]

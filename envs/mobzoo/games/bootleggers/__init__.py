@@ -24,6 +24,7 @@ from mobzoo.games.bootleggers import (
     state,
     text,
 )
+from mobzoo.games.bootleggers.prompting import PROMPTING
 from mobzoo.games.bootleggers.unobserved import UNOBSERVED, UNOBSERVED_V1
 
 GAME = Game(
@@ -57,6 +58,7 @@ GAME = Game(
     check=invariants.check,
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
+    prompting=PROMPTING,
     unobserved=UNOBSERVED,
     terms=layout.TERMS,
     conduct=conduct.CONDUCT,

@@ -62,10 +62,14 @@ def effect_of(card: str) -> str:
 
 def text(state: State, seat: int, parts: BootleggersComponents) -> str:
     table = to_dict(state, seat, parts)
+    return board([*table_lines(table, seat), *talk_lines(table["talk"]), *turn_lines(state, table)])
+
+
+def table_lines(table: dict[str, Any], seat: int) -> list[str]:
     lines = [f"Bootleggers, round {table['round']} of {table['rounds']}: {table['phase']}"]
     lines += [line for bar in table["speakeasies"] for line in _speakeasy(table, bar)]
     lines.append("")
-    for other in table["muscle_order"] or range(state.players):
+    for other in table["muscle_order"] or range(len(table["mobs"])):
         lines += _mob(table, other, other == seat)
     lines.append("")
     offer = table["offer"].copy()
@@ -81,13 +85,17 @@ def text(state: State, seat: int, parts: BootleggersComponents) -> str:
     lines += _card_help(table)
     if table.get("interlude") and table["selling"] is not None:
         lines.append(_sale_in_progress(table))
-    lines += talk_lines(table["talk"])
+    return lines
+
+
+def turn_lines(state: State, table: dict[str, Any]) -> list[str]:
+    lines = []
     if play := table["play"]:
         targets = " on " + ", ".join(play["targets"]) if play["targets"] else ""
         lines.append(f"{player_name(play['by'])} is playing {play['card']}{targets}")
     acting = player_name(state.seat)
     lines.append("The game is over" if state.over else f"{acting} must {task(state)}")
-    return board(lines)
+    return lines
 
 
 def _speakeasy(table: dict[str, Any], bar: dict[str, Any]) -> list[str]:

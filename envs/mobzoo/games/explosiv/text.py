@@ -5,6 +5,7 @@ from typing import Any
 from mobzoo.core.prompting import Prompting
 from mobzoo.core.state import NOBODY, player_name
 from mobzoo.core.text_board import aligned, board
+from mobzoo.games.explosiv.events import EVENTS
 from mobzoo.games.explosiv.layout import ACTIONS, PLAY
 from mobzoo.games.explosiv.options import ExplosivComponents
 from mobzoo.games.explosiv.rules import bomb_length, card_bit, row_count, worth
@@ -91,7 +92,7 @@ def short_table(state: State, seat: int, components: ExplosivComponents) -> list
 
 
 # The table shows every card of the round, and all that is left of earlier rounds is the scores.
-PROMPTING = Prompting(table=short_table, news=lambda events: [])
+PROMPTING = Prompting(table=short_table, evident={kind.name for kind in EVENTS.values()})
 
 
 def _listed(cards: list[int]) -> str:

@@ -281,6 +281,11 @@ def _decided(state: State) -> bool:
 
 def text(state: State, seat: int, components: NostraCityComponents) -> str:
     table = to_dict(state, seat, components)
+    lines = table_lines(state, table, seat) + talk_lines(table["talk"])
+    return board(lines + (["", *result_lines(table["result"])] if table.get("result") else []))
+
+
+def table_lines(state: State, table: Data, seat: int) -> list[str]:
     pile = table["pile"]
     rest = f", after {pile['purged']} purged unseen" if pile["purged"] else ""
     rest += f"; face up: {', '.join(pile['face_up'])}" if pile["face_up"] else ""
@@ -307,8 +312,7 @@ def text(state: State, seat: int, components: NostraCityComponents) -> str:
         aimed = f", aimed at {payback['aimed_at']}" if payback["aimed_at"] else ""
         by, on = player_name(payback["by"]), player_name(payback["on"])
         lines.append(f"Payback: {payback['card']} by {by} on {on}{aimed}")
-    lines += talk_lines(table["talk"])
-    return board(lines + (["", *result_lines(table["result"])] if table.get("result") else []))
+    return lines
 
 
 def task(state: State) -> str:
