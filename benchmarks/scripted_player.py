@@ -27,7 +27,6 @@ class Turn:
         self.heading, self.words = self.table[0], "\n".join(self.table)
         self.moves = [line.partition(": ")[2] for line in sections["YOUR LEGAL MOVES"]]
         self.menu = sections.get("OR AN OFFER", [])
-        self.undone = "\n".join(sections.get("ORDERS NOT CARRIED OUT", []))
         at = next(at for at, line in enumerate(self.table) if re.match(r"p\d \(you", line))
         self.own = self.table[at:]
         self.talks = "speak at the sit-down" in self.words
@@ -129,7 +128,9 @@ class ScriptedPlayer:
         if "settle the share" in turn.heading:
             orders += self.shares(turn)
             skip = skip[:-1] if self.collection(turn, crew[1:]) else skip
-        elif turn.starting("take back", "discard", "aim at", "make ") or "in answer" in turn.heading:
+        elif (
+            turn.starting("take back", "discard", "aim at", "make ") or "in answer" in turn.heading
+        ):
             orders.append(self.dice.choice(turn.moves))
             orders += self.bribe(crew, bills) if turn.starting("take back") else []
             skip += ["trial"] * bool(turn.starting("take back"))
@@ -173,7 +174,9 @@ class ScriptedPlayer:
     def bid(self, turn: Turn, crew: list[str], bills: list[str]) -> list[str]:
         spaces = re.findall(r"^space (\d): (?!empty)", turn.words, re.MULTILINE)
         orders = []
-        for space, wiseguy in zip(self.dice.sample(spaces, min(len(spaces), 2)), crew, strict=False):
+        for space, wiseguy in zip(
+            self.dice.sample(spaces, min(len(spaces), 2)), crew, strict=False
+        ):
             if bills and (not orders or len(crew) > 2):
                 staked = [bills.pop() for _ in range(self.dice.randint(1, (len(bills) + 1) // 2))]
                 orders += [f"bid on space {space}", f"commit {wiseguy}"]

@@ -15,23 +15,35 @@ def details(words):
     return [json.loads(each) for each in re.findall(r'"[^"]*"|\d+|true', words)]
 
 
+def terms_listed(prompt, side, partner):
+    """{kind: its details in words}, from the menu of a full or a brief prompt."""
+    terms = {}
+    for line in section(prompt, "OR AN OFFER"):
+        heading, _, listed = line.partition(": ")
+        named = re.findall(r"p(?:layer_)?(\d)", heading)
+        if side in heading and (not named or partner[-1] in named):
+            for term in listed.split("; "):
+                kinds, words = re.split(": | = ", term, maxsplit=1)
+                terms |= dict.fromkeys(kinds.replace('"', "").split(", "), words)
+    return terms
+
+
 def some_offer(prompt, dice):
-    lines = "\n".join(section(prompt, "OR AN OFFER"))
-    partner = dice.choice(details(re.search(r'^"to": (.*)', lines, re.MULTILINE)[1]))
+    to = next(line for line in section(prompt, "OR AN OFFER") if re.match('"?to"?: ', line))
+    partner = dice.choice(re.findall(r"p(?:layer_)?\d", to))
     offer = {"to": partner}
     for side in ("give", "ask"):
-        listed = re.findall(rf'^"{side}"(?: \w+ {partner})? can hold: (.*)', lines, re.MULTILINE)
-        if listed:
-            kind, _, words = dice.choice("; ".join(listed).split("; ")).partition(": ")
-            offer[side] = {json.loads(kind): dice.choice(details(words))}
+        if terms := terms_listed(prompt, side, partner):
+            kind, words = dice.choice(list(terms.items()))
+            offer[side] = {kind: dice.choice(details(words))}
     return offer
 
 
 def scripted_reply(prompt, dice, offering=0.3):
     if section(prompt, "OR AN OFFER") and dice.random() < offering:
         offer = some_offer(prompt, dice)
-        table = re.search(r"^On the table, from your side: (.*)", prompt, re.MULTILINE)
-        if not table or {"give": {}, "ask": {}} | offer != json.loads(table[1]):
+        table = re.search(r"from your side.*?: (.*)", prompt)
+        if not table or any(offer.get(s, {}) != json.loads(table[1])[s] for s in ("give", "ask")):
             return json.dumps({"offer": offer, "say": "Think it over."})
     number = dice.choice(section(prompt, "YOUR LEGAL MOVES")).partition(":")[0]
     return f'I choose this one.\n```json\n{{"move": {number}}}\n```'

@@ -56,7 +56,9 @@ def _line(setup: Setup, run: list[Event | Message]) -> str:
             for own in (True, False)
         )
         answer = "".join(f": {_ANSWERS[event.kind]}" for event in rest if event.kind in _ANSWERS)
-        line = f"p{first.seat} {_OFFERS[first.kind]} {first.values['to']} {gives} for {asks}{answer}"
+        line = (
+            f"p{first.seat} {_OFFERS[first.kind]} {first.values['to']} {gives} for {asks}{answer}"
+        )
     elif terms and first.kind == "verdict":
         stake = "".join(f" ({terms.stake.format(each.values['stake'])} at stake)" for each in rest)
         to, verdict = first.values["to"], first.values["verdict"]

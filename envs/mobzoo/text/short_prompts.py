@@ -15,17 +15,17 @@ from mobzoo.text.briefings import is_silent, shortened
 from mobzoo.text.prompts import details_in_words, listed_moves
 from mobzoo.text.short_news import BARGAINING, news_lines
 
+_WHOM = {"give": "to", "ask": "of"}
 
-def short_prompt(
-    view: View, memory: int, since: int, undone: list[str], bare: bool = False
-) -> str:
+
+def short_prompt(view: View, memory: int, since: int, undone: list[str], bare: bool = False) -> str:
     """`since` is where the news begins in the history, and `undone` tells of orders."""
     moves, setup = listed_moves(view), view.setup
     sections = {
         "EARLIER": _earlier(view, memory, since),
         "NEWS": news_lines(setup, view.history_from(since), _must_answer(view)),
         "" if bare else "THE TABLE": _table(view),
-        "ORDERS NOT CARRIED OUT": undone,
+        "ORDERS LEFT OVER": undone,
         "Moves:" if bare else "YOUR LEGAL MOVES": _folded(moves) if bare else _numbered(moves),
         "OR AN OFFER": _menu(view),
     }
@@ -93,13 +93,13 @@ def _menu(view: View) -> list[str]:
         return []
     sides: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in menu:
-        for side in ("give", "ask"):
+        for side in _WHOM:
             for term in entry[side]:
                 sides[term["kind"], details_in_words(term)][side].append(entry["to"])
     headed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for (kind, details), partners in sides.items():
         headings = [
-            side + f" with {' or '.join(some)}" * (len(some) < len(menu))
+            side + f" {_WHOM[side]} {' or '.join(some)}" * (len(some) < len(menu))
             for side, some in partners.items()
         ]
         for heading in ["give or ask"] if headings == ["give", "ask"] else headings:
