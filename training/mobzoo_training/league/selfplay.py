@@ -38,7 +38,7 @@ def load_agents(
     In a game with no heuristic, the parts that it would have played are left out.
     """
     others, styles = [], []
-    for name in (names[opponent] for opponent in settings.opponents):
+    for name in (names[opponent] for opponent in settings.opponents if settings.opponent_seats):
         if (version := heuristic_version(name)) is None or ":" in name:
             others.append(name)
         elif heuristic := heuristic_of(setup.game, version) or heuristic_of(setup.game):
@@ -46,7 +46,7 @@ def load_agents(
     opponents = [*others, *dict.fromkeys(styles)]
     name, teacher = names[settings.teacher], None
     taught = settings.warm_start or settings.imitation or settings.final_imitation
-    if taught and (heuristic_of(setup.game) or heuristic_version(name) is None):
+    if taught and (heuristic_version(name) is None or heuristic_of(setup.game)):
         teacher = mobzoo_agents.load(name, setup, seed=seed)
     return teacher, [mobzoo_agents.load(name, setup, seed=seed) for name in opponents]
 

@@ -9,7 +9,7 @@ import mobzoo
 from mobzoo import Game, Setup
 from mobzoo.core.components import read_toml
 from mobzoo_agents.checkpoint import WIDEST
-from mobzoo_training.runs.spec import HEURISTIC, RunSettings, setting
+from mobzoo_training.runs.spec import HEURISTIC, RunSettings, rests_on_heuristic, setting
 
 _TUNED = Path(__file__).with_name("tuned")
 
@@ -83,6 +83,11 @@ class Settings(RunSettings):
 
     def agents(self) -> list[str]:
         return [HEURISTIC, self.teacher, *self.opponents, *super().agents()]
+
+    def shuns_heuristic(self) -> bool:
+        taught = self.warm_start or self.imitation or self.final_imitation
+        used = ([self.teacher] if taught else []) + (self.opponents if self.opponent_seats else [])
+        return not (self.shaping or self.tryouts or any(map(rests_on_heuristic, used)))
 
 
 def tuned_for(game: Game) -> dict[str, Any]:

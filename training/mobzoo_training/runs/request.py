@@ -40,6 +40,8 @@ class Request(NamedTuple):
     def new_spec(self, kind: "type[Trainer[Any]]") -> RunSpec:
         setup = mobzoo.setup(self.game, self.players, **self.options)
         settings = kind.settings_for(setup, self.config, self.start)
+        if settings.shuns_heuristic() and "yardstick" not in settings.model_fields_set:
+            settings = settings.model_copy(update={"yardstick": "random"})
         return RunSpec(
             algo=kind.algo,
             setup=setup.to_dict(),

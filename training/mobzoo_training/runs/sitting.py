@@ -11,7 +11,7 @@ from mobzoo import MobZooError
 from mobzoo.core.chance import fork
 from mobzoo_agents.trained import torch_threads
 from mobzoo_training.runs.charts import Log, Point, draw_curve
-from mobzoo_training.runs.folder import CURVE
+from mobzoo_training.runs.folder import CURVE, set_aside
 from mobzoo_training.runs.stopwatch import Stopwatch
 from mobzoo_training.runs.trainer import Trainer
 from mobzoo_training.tournaments.evaluation import evaluate
@@ -52,14 +52,28 @@ def _sit(trainer: Trainer[Any], folder: Path, report: Callable[[], None]) -> Non
         if log is not None:
             figures["speed/samples_per_second"] = samples / seconds
             figures["speed/microseconds_outside_network"] = 1e6 * outside / samples
+            kept = _keep_if_due(trainer, folder, count.samples - samples)
             if tested := _test_is_due(trainer):
                 figures["evaluation/win_share"] = _test(trainer, folder)
             with clock:
                 log.add(figures, count.samples)
-                if tested or count.seconds - saved_at >= trainer.settings.checkpoint_seconds:
+                stale = count.seconds - saved_at >= trainer.settings.checkpoint_seconds
+                if kept or tested or stale:
                     trainer.save(folder)
                     saved_at = count.seconds
         report()
+
+
+def _keep_if_due(trainer: Trainer[Any], folder: Path, before: int) -> bool:
+    """The file is named for the multiple of `keep_every` just passed, so that runs line up."""
+    every, samples = trainer.settings.keep_every, trainer.counters.samples
+    if every == 0 or samples // every == before // every:
+        return False
+    path = folder / trainer.files[-1]
+    path = path.with_stem(f"{path.stem}-{samples // every * every:012}")
+    set_aside(path)
+    trainer.save_agent(path)
+    return True
 
 
 def _test_is_due(trainer: Trainer[Any]) -> bool:

@@ -39,6 +39,7 @@ class RunSettings(BaseModel):
         0.25, 0, 100, "The saved agent's temperature. Training itself samples at 1"
     )
     checkpoint_seconds: float = setting(15.0, 0, 10**9, "Time between checkpoints")
+    keep_every: int = setting(0, 0, MOST_STEPS, "Samples between agents that are kept; 0 for none")
     threads: int = setting(1, 1, 1024, "Torch's CPU threads")
 
     @model_validator(mode="before")
@@ -49,6 +50,10 @@ class RunSettings(BaseModel):
     def agents(self) -> list[str]:
         """The names of all the agents that training calls on."""
         return [self.yardstick]
+
+    def shuns_heuristic(self) -> bool:
+        """Whether they turn off every part that a heuristic would have played in training."""
+        return False
 
 
 Config = BaseModel | Mapping[str, Any] | str | os.PathLike[str]
@@ -107,6 +112,13 @@ def heuristic_version(agent: str) -> int | None:
     """The N of a pinned `heuristic-vN`, whatever its options. None for another agent."""
     match = re.fullmatch(r"heuristic-v(\d{1,9})", agent.partition(":")[0])
     return int(match[1]) if match else None
+
+
+def rests_on_heuristic(agent: str) -> bool:
+    """Whether it is a heuristic, or plays one out as it searches."""
+    return bool(
+        re.fullmatch(r"(heuristic|search|champion)(-v\d+)?", agent.partition(":")[0].strip())
+    )
 
 
 @dataclass(frozen=True)
