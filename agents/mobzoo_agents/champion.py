@@ -56,7 +56,8 @@ class ChampionAgent(SearchAgent):
             self._slips = tuning.slips
         if tuning.caution is not None:
             self._caution = tuning.caution
-        self._network = from_checkpoint(weights_named(weights, setup), setup, seed)
+        own = f"{NAMES[0]}-v{self.version}" if weights == NAMES[0] else weights
+        self._network = from_checkpoint(weights_named(own, setup), setup, seed)
 
     def _priors(self, views: Views) -> Array:
         return np.where(views.action_mask, self._network.logits(views), -np.inf)

@@ -6,26 +6,47 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from mobzoo import MobZooError, Setup
+from mobzoo import Game, MobZooError, Setup
 from mobzoo_agents import checkpoint
 from mobzoo_agents.base import Agent
+from mobzoo_agents.fallible import Fallible
 
 if TYPE_CHECKING:
     from mobzoo_agents.trained import TrainedAgent
 
-NAMES = ("pretrained", "pretrained-v0")
+NAMES = ("pretrained", "pretrained-v0", "pretrained-v1")
 WEIGHTS = Path(__file__).with_name("weights")
+_FOLDERS = {"pretrained-v1": WEIGHTS / "v1", "pretrained-v0": WEIGHTS}
+
+LEVELS = {
+    1: "a beginner can beat it",
+    2: "plays sensibly, and often misses the best move",
+    3: "a fair match for a regular player",
+    4: "strong, with a slip now and then",
+    5: "the full network",
+}
+# The temperatures of levels 1 to 4, chosen so that each level clearly beats the one below.
+_LADDERS: dict[tuple[str, str], tuple[float, ...]] = {}
+_USUAL_LADDER = (8.0, 3.5, 2.2, 1.4)
 
 Temperature = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Level = Annotated[int, Field(ge=min(LEVELS), le=max(LEVELS))]
+
+
+def _shipped(agent: str, game: Game) -> Path | None:
+    folders = [_FOLDERS[agent]] if agent in _FOLDERS else _FOLDERS.values()
+    paths = (folder / f"{game.id}.safetensors" for folder in folders)
+    return next((path for path in paths if path.exists()), None)
 
 
 def weights_named(agent: str, setup: Setup) -> Path:
     """The checkpoint of `pretrained`, or the run or checkpoint at a path."""
     if agent in NAMES:
-        path = WEIGHTS / f"{setup.game.id}.safetensors"
-        if not path.exists():
-            raise MobZooError(f"no weights come with {setup.game.id}; `mobzoo train` makes some")
-        return path
+        if path := _shipped(agent, setup.game):
+            return path
+        if _shipped(NAMES[0], setup.game):
+            raise MobZooError(f"{agent} can't play {setup.game.id}; {NAMES[0]} can")
+        raise MobZooError(f"no weights come with {setup.game.id}; `mobzoo train` makes some")
     if not os.path.exists(os.path.expanduser(agent)):
         raise MobZooError(f"{agent!r} is neither pretrained nor the path of a run or checkpoint")
     return Path(agent).expanduser()
@@ -38,8 +59,34 @@ def from_checkpoint(
     from mobzoo_agents.trained import TrainedAgent, network_from  # loads torch
 
     temperature = header.temperature if temperature is None else temperature
-    return TrainedAgent(setup, seed, network_from(path, setup, header, arrays), temperature)
+    network = network_from(path, setup, header, arrays)
+    # The moves of `pretrained-v0` are frozen, down to how torch rounds.
+    return TrainedAgent(setup, seed, network, temperature, compiled=path.parent != WEIGHTS)
 
 
-def pretrained(setup: Setup, seed: int | None, temperature: Temperature | None = None) -> Agent:
-    return from_checkpoint(weights_named(NAMES[0], setup), setup, seed, temperature)
+class Pretrained:
+    """The factory of one version."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def plays(self, game: Game) -> bool:
+        return _shipped(self._name, game) is not None
+
+    def __call__(
+        self,
+        setup: Setup,
+        seed: int | None,
+        temperature: Temperature | None = None,
+        level: Level = max(LEVELS),
+    ) -> Agent:
+        agent = from_checkpoint(weights_named(self._name, setup), setup, seed, temperature)
+        if level == max(LEVELS):
+            return agent
+        if temperature is not None:
+            raise MobZooError("give pretrained a level or a temperature, not both")
+        ladder = _LADDERS.get((self._name, setup.game.id), _USUAL_LADDER)
+        return Fallible(agent, seed, ladder[level - 1])
+
+
+pretrained, pretrained_v1 = Pretrained("pretrained-v0"), Pretrained("pretrained-v1")

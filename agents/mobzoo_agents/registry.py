@@ -39,7 +39,10 @@ _agents: dict[str, dict[int, Factory | str]] = {
         1: "mobzoo_agents.heuristic:HeuristicAgentV1",
     },
     "search": {0: "mobzoo_agents.search:SearchAgent", 1: "mobzoo_agents.search:SearchAgentV1"},
-    "pretrained": {0: "mobzoo_agents.pretrained:pretrained"},
+    "pretrained": {
+        0: "mobzoo_agents.pretrained:pretrained",
+        1: "mobzoo_agents.pretrained:pretrained_v1",
+    },
     "champion": {0: "mobzoo_agents.champion:ChampionAgent"},
     "llm": {0: "mobzoo_agents.llm.agent:LlmAgentV0", 1: "mobzoo_agents.llm:LlmAgent"},
 }

@@ -11,36 +11,58 @@ from mobzoo import MobZooError, Setup, Views
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
 from mobzoo_agents.checkpoint import Header
+from mobzoo_agents.choices import Choices, choices_of
+from mobzoo_agents.compiled import runner_for
 from mobzoo_agents.network import Network
+from mobzoo_agents.runner import Runner
 from mobzoo_agents.sampling import sample
 
 _ROWS_AT_ONCE = 1024
 
 
 class TrainedAgent(Agent):
-    def __init__(self, setup: Setup, seed: int | None, network: Network, temperature: float):
+    def __init__(
+        self,
+        setup: Setup,
+        seed: int | None,
+        network: Network,
+        temperature: float,
+        compiled: bool = True,
+    ):
+        """Torch rounds otherwise than compiled code, which changes a rare move."""
         super().__init__(setup, seed)
         self._network, self._temperature = network, temperature
+        self._runner = (runner_for if compiled else Runner)(network, setup.game.actions.size)
 
     def choose(self, views: Views) -> Array:
-        keys = self.move_keys(views)
-        return sample(self.logits(views), views.action_mask, keys, self._temperature)[0]
+        choices, logits = self.weigh(views)
+        slots, _ = sample(logits, choices.legal, self.move_keys(views), self._temperature)
+        return choices.actions_at(slots)
 
     def logits(self, views: Views) -> Array:
+        """[views, actions]. An illegal action's means nothing."""
+        choices, logits = self.weigh(views)
+        table = np.zeros(views.action_mask.shape, np.float32)
+        table[views.action_mask != 0] = logits[choices.legal != 0]
+        return table
+
+    def weigh(self, views: Views) -> tuple[Choices, Array]:
+        """The legal moves, and their logits."""
         if views.setup.players != self.setup.players:
             raise MobZooError(
                 f"this agent was trained for {self.setup.players} players, "
                 f"not {views.setup.players}"
             )
-        logits = np.empty(views.action_mask.shape, np.float32)
+        rows = np.arange(len(views))
+        choices = choices_of(views.action_mask, rows)
+        logits = np.empty(choices.moves.shape, np.float32)
         # Torch's threads spin while they wait for each other, which crawls on a busy machine.
         with torch_threads(1):
             for first in range(0, len(views), _ROWS_AT_ONCE):
-                rows = slice(first, first + _ROWS_AT_ONCE)
-                logits[rows] = predict(
-                    self._network, views.observation[rows], views.action_mask[rows]
-                )[0]
-        return logits
+                part = slice(first, first + _ROWS_AT_ONCE)
+                some = choices.select(part)
+                logits[part], _ = self._runner.predict(views.observation, rows[part], some)
+        return choices, logits
 
 
 @contextmanager
@@ -53,16 +75,11 @@ def torch_threads(threads: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-@torch.inference_mode()
-def predict(network: Network, observations: Array, masks: Array) -> tuple[Array, Array]:
-    """Logits and values, from and to numpy, wherever the network lives."""
-    device = network.scale.device
-    logits, values = network(*(torch.from_numpy(part).to(device) for part in (observations, masks)))
-    return logits.cpu().numpy(), values.cpu().numpy()
-
-
 def weights_of(network: Network, prefix: str = "") -> dict[str, Array]:
-    return {prefix + name: part.cpu().numpy() for name, part in network.state_dict().items()}
+    return {
+        prefix + name: part.cpu().contiguous().numpy()
+        for name, part in network.state_dict().items()
+    }
 
 
 def network_from(

@@ -13,13 +13,14 @@ import mobzoo
 from mobzoo_agents import load
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_training import Settings, evaluate, train
-from mobzoo_training.league import ppo
+from mobzoo_training.league.loss import Minibatch, Weights, loss, weights_at
 from mobzoo_training.league.rollout import NONE
 from mobzoo_training.tournaments.contest import make_contest
 from mobzoo_training.tournaments.matches import Referee
 from mobzoo_training.tournaments.schedule import OneAgainstTheRest
 
-SMALL = {"width": 24, "context": 48, "games": 128, "rollout": 4096}
+SMALL = {"width": 32, "context": 48, "games": 128, "rollout": 4096}
+TALK_FIGURES = {"talk/offers", "talk/bargains", "talk/offers_accepted", "talk/promises_kept"}
 PAGE = Path(__file__).parents[2] / "docs" / "training.md"
 
 
@@ -52,7 +53,7 @@ def test_the_warm_start_alone_learns_from_the_heuristic(tmp_path):
     assert set(figures["schedule/policy"]) == {0}
     assert figures["update/agreement"][-1] > 2 * figures["update/agreement"][0]
     assert evaluate("explosiv", tmp_path, "random", games=400).ci95[0] > 0.33
-    assert {*figures, "loss/tryouts"} == set(
+    assert {*figures, "loss/tryouts", *TALK_FIGURES} == set(
         re.findall(r"^\| `(\w+/\w+)` \|", PAGE.read_text(), re.M)
     )
 
@@ -73,10 +74,10 @@ def test_every_game_trains_to_finite_figures_and_an_agent_that_plays(name, tmp_p
 
 def loss_and_gradient(logits, mask, action, old_log_prob, advantage, advice=NONE, entropy=0.0):
     logits = torch.tensor([logits], dtype=torch.float32, requires_grad=True)
-    row = ([0.0], mask, action, old_log_prob, advice, advantage, 0.0, [NONE], [0.0])
-    batch = ppo.Minibatch(*(torch.tensor([part]) for part in row))
-    weights = ppo.Weights(0, policy=1, entropy=entropy, imitation=1, tryouts=1)
-    total, figures = ppo.loss(lambda *_: (logits, torch.zeros(1)), batch, Settings(), weights)
+    row = (mask, action, old_log_prob, advice, advantage, 0.0, [NONE], [0.0])
+    batch = Minibatch(*(torch.tensor([part]) for part in row))
+    weights = Weights(0, policy=1, entropy=entropy, imitation=1, tryouts=1)
+    total, figures = loss(logits, torch.zeros(1), batch, Settings(), weights)
     total.backward()
     return [total.item(), *map(float, figures.values())], logits.grad[0].numpy()
 
@@ -104,11 +105,11 @@ def test_a_good_move_is_encouraged_up_to_the_clip_and_illegal_ones_are_left_alon
 
 def test_imitation_comes_first_and_then_fades_with_entropy_and_step_size():
     settings = Settings(learning_rate=1, final_learning_rate=0, entropy=0.2, imitation=0.4)
-    assert ppo.weights_at(0.25, 0.5, True, settings) == (0.75, 0, 0, 1, 0)
-    assert ppo.weights_at(0.75, 0.5, True, settings) == pytest.approx((0.25, 1, 0.1, 0.2, 0))
-    assert ppo.weights_at(0, 0, False, settings) == (1, 1, 0.2, 0, 0)
+    assert weights_at(0.25, 0.5, True, settings) == (0.75, 0, 0, 1, 0)
+    assert weights_at(0.75, 0.5, True, settings) == pytest.approx((0.25, 1, 0.1, 0.2, 0))
+    assert weights_at(0, 0, False, settings) == (1, 1, 0.2, 0, 0)
     trying = Settings(tryouts=2, tryout_weight=5)
-    assert [ppo.weights_at(spent, 0.5, True, trying).tryouts for spent in (0.4, 0.6)] == [0, 5]
+    assert [weights_at(spent, 0.5, True, trying).tryouts for spent in (0.4, 0.6)] == [0, 5]
 
 
 def test_the_page_lists_every_setting_as_it_is():

@@ -5,6 +5,7 @@ import pytest
 
 import mobzoo
 from mobzoo_agents.network import Network
+from mobzoo_agents.runner import Runner
 from mobzoo_training import Settings
 from mobzoo_training.league.rollout import NONE, Rollout
 from mobzoo_training.league.selfplay import LEARNER, SelfPlay
@@ -43,7 +44,7 @@ def test_advantages_follow_each_seats_own_decisions_across_rollouts():
 def tables(**settings):
     setup = mobzoo.setup("explosiv")
     chosen = Settings(games=64, rollout=6000, **settings)
-    network = Network(setup.game, 4, 4)
+    network = Runner(Network(setup.game, 4, 4), setup.game.actions.size)
     names, rng = {"heuristic": "heuristic-v0"}, np.random.default_rng(0)
     return SelfPlay(setup, chosen, names, [network], rng, Stopwatch()), network
 
@@ -55,9 +56,9 @@ def test_only_real_choices_are_kept_with_the_heuristics_advice_when_asked():
         fresh = np.arange(64 * 4, play.rollout.size)
         seen = play.rollout.decisions
         assert (seen.mask[fresh].sum(axis=1) > 1).all()
-        assert seen.mask[fresh, seen.action[fresh]].all()
+        assert (seen.action[fresh] < seen.mask[fresh].sum(axis=1)).all()
         assert ((seen.advice[fresh] != NONE) == advised).all()
-    assert seen.mask[fresh, seen.advice[fresh]].all()
+    assert (seen.advice[fresh] < seen.mask[fresh].sum(axis=1)).all()
 
 
 def test_opponents_fill_their_share_of_the_seats_but_never_a_whole_table():

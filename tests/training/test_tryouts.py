@@ -5,8 +5,8 @@ import torch
 import mobzoo
 from mobzoo import MobZooError
 from mobzoo_training import Settings, evaluate, train
-from mobzoo_training.league import ppo
 from mobzoo_training.league.aids import Tryouts, gains_of
+from mobzoo_training.league.loss import Minibatch, Weights, loss
 from mobzoo_training.league.rollout import NONE
 from tests.training.test_learning import SMALL
 
@@ -58,10 +58,10 @@ def test_gains_compare_only_the_moves_of_one_closed_decision():
 
 def test_the_loss_moves_probability_only_among_the_tried_moves():
     logits = torch.zeros((1, 4), requires_grad=True)
-    row = ([0.0], [1, 1, 1, 1], 0, 0.0, NONE, 0.0, 0.0, [3, 1, NONE], [1.0, -1.0, 0.0])
-    batch = ppo.Minibatch(*(torch.tensor([part]) for part in row))
-    weights = ppo.Weights(0, policy=0, entropy=0, imitation=0, tryouts=2)
-    ppo.loss(lambda *_: (logits, torch.zeros(1)), batch, Settings(), weights)[0].backward()
+    row = ([1, 1, 1, 1], 0, 0.0, NONE, 0.0, 0.0, [3, 1, NONE], [1.0, -1.0, 0.0])
+    batch = Minibatch(*(torch.tensor([part]) for part in row))
+    weights = Weights(0, policy=0, entropy=0, imitation=0, tryouts=2)
+    loss(logits, torch.zeros(1), batch, Settings(), weights)[0].backward()
     assert logits.grad[0].tolist() == pytest.approx([0, 1, 0, -1])
 
 

@@ -70,12 +70,9 @@ class Tryouts:
 
     def pick(self, logits: Array, masks: Array, count: int) -> Array:
         """[decisions, count]: distinct legal moves drawn from the policy, then `NONE`."""
-        rows, moves = np.nonzero(masks)
-        lots = logits[rows, moves] / _TEMPERATURE + self._rng.gumbel(size=len(rows))
-        moves = moves[np.lexsort((-lots, rows))]
-        ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
-        tried, kept = np.full((len(masks), count), NONE), ranks < count
-        tried[rows[kept], ranks[kept]] = moves[kept]
+        lots = np.where(masks, logits / _TEMPERATURE + self._rng.gumbel(size=masks.shape), -np.inf)
+        best, tried = np.argsort(-lots, axis=1)[:, :count], np.full((len(masks), count), NONE)
+        tried[:, : best.shape[1]] = np.where(np.take_along_axis(masks, best, 1), best, NONE)
         return tried
 
     def chances(self, records: Array, masks: Array, tried: Array) -> Array:

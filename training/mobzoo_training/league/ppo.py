@@ -1,16 +1,14 @@
 """The trainer: masked PPO in a league, with terms for a teacher and for tryouts.
 
-From the top: the schedule, the loss, the network and its updates, then checks and checkpoints.
-`selfplay` plays the games, `rollout` has their advantages, and `runs.sitting` is the outer loop.
+From the top: the network and its updates, then checks and checkpoints. `selfplay` plays the games,
+`rollout` has their advantages, `loss` is the objective, and `runs.sitting` is the outer loop.
 """
 
 import copy
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from mobzoo import MobZooError, Setup
 from mobzoo.core.batch import require_memory
@@ -18,13 +16,18 @@ from mobzoo.core.chance import fork
 from mobzoo.core.files import write_whole
 from mobzoo.core.records import Array
 from mobzoo_agents import checkpoint
+from mobzoo_agents.choices import choices_of
+from mobzoo_agents.compiled import runner_for
 from mobzoo_agents.network import Network
 from mobzoo_agents.pretrained import NAMES as PRETRAINED
 from mobzoo_agents.pretrained import weights_named
+from mobzoo_agents.runner import Runner
 from mobzoo_agents.trained import TrainedAgent, network_from, weights_of
 from mobzoo_training.cluster.team import Team
 from mobzoo_training.league.aids import gains_of
-from mobzoo_training.league.rollout import NONE, Rollout
+from mobzoo_training.league.loss import Minibatch, Weights, loss, weights_at
+from mobzoo_training.league.optimiser import Optimiser
+from mobzoo_training.league.rollout import Rollout
 from mobzoo_training.league.selfplay import SelfPlay, load_agents
 from mobzoo_training.league.settings import Settings, tuned_for
 from mobzoo_training.runs.spec import Config, RunSpec, settings_from
@@ -34,88 +37,6 @@ from mobzoo_training.tournaments.schedule import Use
 TRAINER, BEST = "trainer.safetensors", "best.safetensors"
 # Imitation or long steps would undo what a trained network has learnt.
 _FROM_WEIGHTS = {"warm_start": 0.0, "imitation": 0.0, "final_imitation": 0.0, "learning_rate": 5e-4}
-# Not minus infinity, which times a probability of zero is NaN.
-_ILLEGAL = -1e9
-
-
-class Weights(NamedTuple):
-    """What changes as the budget is spent."""
-
-    learning_rate: float
-    policy: float
-    entropy: float
-    imitation: float
-    tryouts: float
-
-
-def weights_at(spent: float, warm_start: float, has_teacher: bool, settings: Settings) -> Weights:
-    """`spent` and `warm_start` are shares of the budget."""
-
-    def between(first: float, final: float, share: float) -> float:
-        return first + (final - first) * share
-
-    learning_rate = between(settings.learning_rate, settings.final_learning_rate, spent)
-    if spent < warm_start:
-        return Weights(learning_rate, policy=0.0, entropy=0.0, imitation=1.0, tryouts=0.0)
-    since = (spent - warm_start) / (1 - warm_start)
-    imitation = between(settings.imitation, settings.final_imitation, since)
-    entropy = between(settings.entropy, settings.final_entropy, since)
-    tryouts = settings.tryout_weight if settings.tryouts else 0.0
-    return Weights(learning_rate, 1.0, entropy, imitation * has_teacher, tryouts)
-
-
-class Minibatch(NamedTuple):
-    observation: Tensor
-    mask: Tensor
-    action: Tensor
-    old_log_prob: Tensor
-    advice: Tensor
-    advantage: Tensor
-    returns: Tensor
-    tried: Tensor
-    gains: Tensor
-
-
-def loss(
-    network: Network, batch: Minibatch, settings: Settings, weights: Weights
-) -> tuple[Tensor, dict[str, Tensor]]:
-    logits, value = network(batch.observation, batch.mask)
-    log_probs = torch.where(batch.mask.bool(), logits, _ILLEGAL).log_softmax(dim=1)
-    advised = batch.advice != NONE
-    picked = torch.stack([batch.action, torch.where(advised, batch.advice, batch.action)], dim=1)
-    log_prob, log_prob_of_advice = log_probs.gather(1, picked).unbind(dim=1)
-
-    # The cap only keeps a once all but impossible move from overflowing.
-    log_ratio = (log_prob - batch.old_log_prob).clamp(max=10)
-    ratio = log_ratio.exp()
-    clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-    policy_loss = -torch.min(ratio * batch.advantage, clipped * batch.advantage).mean()
-    value_loss = (value - batch.returns).square().mean()
-    entropy = -(log_probs.softmax(dim=1) * log_probs).sum(dim=1).mean()
-    imitation_loss = -(log_prob_of_advice * advised).sum() / advised.sum().clamp(min=1)
-    total = (
-        weights.policy * policy_loss
-        + settings.value_weight * value_loss
-        - weights.entropy * entropy
-        + weights.imitation * imitation_loss
-    )
-
-    figures = {
-        "loss/policy": policy_loss,
-        "loss/value": value_loss,
-        "update/entropy": entropy,
-        "update/kl": (ratio - 1 - log_ratio).mean(),
-        "update/clipped": (ratio != clipped).float().mean(),
-    }
-    if weights.tryouts:
-        among = logits.gather(1, batch.tried.clamp(min=0))
-        shares = torch.where(batch.tried != NONE, among, _ILLEGAL).softmax(dim=1)
-        figures["loss/tryouts"] = -(shares * batch.gains).sum(dim=1).mean()
-        total = total + weights.tryouts * figures["loss/tryouts"]
-    if weights.imitation:
-        figures["loss/imitation"] = imitation_loss
-        figures["update/agreement"] = (batch.action == batch.advice).float().mean()
-    return total, {name: figure.detach() for name, figure in figures.items()}
 
 
 class LeagueTrainer(Trainer[Settings]):
@@ -124,16 +45,15 @@ class LeagueTrainer(Trainer[Settings]):
 
     def __init__(self, spec: RunSpec, device: torch.device, team: Team) -> None:
         super().__init__(spec, device, team)
-        self._setups = self.settings.tables(self.setup)
+        self._setups, self._shares = zip(*self.settings.tables(self.setup), strict=True)
         require_memory(self._bytes_needed(), "these settings", "; lower rollout, games or width")
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(fork(spec.seed, Use.TRAINING))
             network = Network(self.setup.game, self.settings.width, self.settings.context)
         self.network = network.to(device)
-        self.optimiser = torch.optim.Adam(
-            self.network.parameters(), betas=(0.9, 0.99), eps=1e-6, fused=True
-        )
-        self.snapshots: list[Network] = []
+        self.runner = self._runner_for(self.network)
+        self.optimiser = Optimiser(self.network, self.settings.optimiser == "muon")
+        self.snapshots: list[Runner] = []
         """A ring: the newest takes the place of the oldest, so that the others keep theirs."""
 
     def warm_up(self) -> None:
@@ -149,13 +69,17 @@ class LeagueTrainer(Trainer[Settings]):
             seen = np.concatenate([tables.observations for tables in self._tables])
             network.calibrate(torch.from_numpy(seen))
             self.team.pool([network.scale, network.shift])
-        self._tables[0].gather(network, 1, advised=True, trying=True)
-        self._tables[0].rollout.advantages(settings.discount, settings.gae_lambda)
+        self._tables[0].gather(self.runner, 1, advised=True, trying=True)
+        rollout = self._tables[0].rollout
+        rows, _ = rollout.advantages(settings.discount, settings.gae_lambda)
+        choices = choices_of(rollout.decisions.mask, rows)
+        outputs = self.runner.forward(rollout.decisions.observation, rows, choices)
+        self.runner.backward(choices, *outputs)
 
     def update(self) -> tuple[dict[str, float], int]:
         settings, count, spent, tables = self.settings, self.counters, self.spent, self._tables[0]
-        if len(self._tables) > 1 and self._rng.random() < settings.other_tables:
-            tables = self._tables[self._rng.integers(1, len(self._tables))]
+        if len(self._tables) > 1:
+            tables = self._tables[self._rng.choice(len(self._tables), p=self._shares)]
 
         # The schedule
         has_teacher = tables.teacher is not None
@@ -170,7 +94,7 @@ class LeagueTrainer(Trainer[Settings]):
         wanted = settings.rollout
         if self.spec.steps:
             wanted = min(wanted, -((count.samples - self.spec.steps) // self.team.size))
-        figures |= tables.gather(self.network, wanted, weights.imitation > 0, weights.tryouts > 0)
+        figures |= tables.gather(self.runner, wanted, weights.imitation > 0, weights.tryouts > 0)
 
         # Learn. The steps are counted from what was wanted, so all workers take equally many.
         figures |= self._learn(tables.rollout, weights, max(1, round(wanted / settings.minibatch)))
@@ -183,31 +107,33 @@ class LeagueTrainer(Trainer[Settings]):
 
     def _learn(self, rollout: Rollout, weights: Weights, steps: int) -> dict[str, float]:
         """Learn from the rollout's closed decisions, in `steps` an epoch."""
-        settings, optimiser, seen = self.settings, self.optimiser, rollout.decisions
+        settings, seen = self.settings, rollout.decisions
         rows, advantages = rollout.advantages(settings.discount, settings.gae_lambda)
         returns = advantages + seen.value[: rollout.size]
         unexplained = advantages[rows].var() / (returns[rows].var() + 1e-8)
         advantages = (advantages - advantages[rows].mean()) / (advantages[rows].std() + 1e-8)
-        columns = (seen.observation, seen.mask, seen.action, seen.log_prob, seen.advice)
         targets = (advantages, returns, seen.tried, gains_of(seen.tried, seen.chances, rows))
-        optimiser.param_groups[0]["lr"] = weights.learning_rate
-        parameters, logged = list(self.network.parameters()), []
+        columns, logged = (seen.action, seen.log_prob, seen.advice, *targets), []
 
         for _ in range(settings.epochs):
             for part in np.array_split(self._rng.permutation(rows), steps):
-                arrays = [column.take(part, 0) for column in (*columns, *targets)]
+                part.sort()  # memory is read faster in order
+                choices = choices_of(seen.mask, part)
+                arrays = [choices.legal, *(column.take(part, 0) for column in columns)]
                 with self.in_network:
-                    batch = Minibatch(*(torch.from_numpy(one).to(self.device) for one in arrays))
-                    total, figures = loss(self.network, batch, settings, weights)
-                    optimiser.zero_grad()
-                    total.backward()
-                    self.team.pool([one.grad for one in parameters if one.grad is not None])
-                    norm = torch.nn.utils.clip_grad_norm_(
-                        parameters, settings.max_gradient, foreach=True
-                    )
+                    batch = Minibatch(*map(torch.from_numpy, arrays))
+                    outputs = self.runner.forward(seen.observation, part, choices)
+                    logits, values = (torch.from_numpy(one).requires_grad_() for one in outputs)
+                    total, figures = loss(logits, values, batch, settings, weights)
+                    errors = torch.autograd.grad(total, (logits, values))
+                    gradients = self.runner.backward(choices, *(one.numpy() for one in errors))
+                    self.team.pool(gradients)
+                    norm = torch.nn.utils.get_total_norm(gradients)
                     if not norm.isfinite():
                         raise MobZooError("training diverged; try a lower learning_rate")
-                    optimiser.step()
+                    for gradient in gradients if norm > settings.max_gradient else ():
+                        gradient.mul_(settings.max_gradient / norm)
+                    self.optimiser.step(weights.learning_rate)
                 logged.append({**figures, "update/gradient_norm": norm})
         means = {
             key: torch.stack([step[key] for step in logged]).mean().item() for key in logged[0]
@@ -217,12 +143,16 @@ class LeagueTrainer(Trainer[Settings]):
     def _take_snapshot(self) -> int:
         """Returns its place in the ring."""
         slot = self.counters.snapshots_taken % self.settings.snapshots
-        self.snapshots[slot : slot + 1] = [copy.deepcopy(self.network)]
+        self.snapshots[slot : slot + 1] = [self._runner_for(copy.deepcopy(self.network))]
         self.counters.snapshots_taken += 1
         return slot
 
     def agent(self, seed: int) -> TrainedAgent:
-        return TrainedAgent(self.setup, seed, self.network, self.settings.play_temperature)
+        network = copy.deepcopy(self.network)
+        return TrainedAgent(self.setup, seed, network, self.settings.play_temperature)
+
+    def _runner_for(self, network: Network) -> Runner:
+        return runner_for(network, self.setup.game.actions.size)
 
     # Before a run
 
@@ -261,10 +191,9 @@ class LeagueTrainer(Trainer[Settings]):
         """Each of the two files is whole in itself, so a kill between them harms neither."""
         arrays = weights_of(self.network)
         for index, snapshot in enumerate(self.snapshots):
-            arrays |= weights_of(snapshot, f"snapshot/{index}/")
-        for name, weight in self.network.named_parameters():
-            for part, tensor in self.optimiser.state.get(weight, {}).items():
-                arrays[f"adam/{part}/{name}"] = tensor.cpu().numpy()
+            arrays |= weights_of(snapshot.network, f"snapshot/{index}/")
+        for name, tensor in self.optimiser.state.items():
+            arrays[name] = tensor.cpu().contiguous().numpy()
         self._write(folder / TRAINER, arrays)
         super().save(folder)
 
@@ -274,7 +203,7 @@ class LeagueTrainer(Trainer[Settings]):
     def _write(self, path: Path, arrays: dict[str, Array]) -> None:
         header = checkpoint.Header(
             setup=self.setup.to_dict(),
-            other_tables=[setup.players for setup in self._setups[1:]],
+            other_tables=sorted({one.players for one in self._setups} - {self.setup.players}),
             layout=checkpoint.layout_hash(self.setup.game),
             width=self.network.width,
             context=self.network.context,
@@ -306,19 +235,9 @@ class LeagueTrainer(Trainer[Settings]):
         kept = {name.split("/")[1] for name in arrays if name.startswith("snapshot/")}
         for index in range(min(len(kept), self.settings.snapshots)):
             snapshot = network_from(path, self.setup, header, arrays, f"snapshot/{index}/")
-            self.snapshots.append(snapshot.to(self.device))
-        state = self.optimiser.state_dict()
-        for index, (name, weight) in enumerate(self.network.named_parameters()):
-            shapes = {"step": (), "exp_avg": weight.shape, "exp_avg_sq": weight.shape}
-            found = {
-                part: arrays[key] for part in shapes if (key := f"adam/{part}/{name}") in arrays
-            }
-            if found and {part: found[part].shape for part in found} != shapes:
-                # The fused optimiser checks no bounds.
-                raise MobZooError(f"{path} is damaged: its optimiser doesn't fit its network")
-            if found:
-                state["state"][index] = {part: torch.tensor(found[part]).float() for part in found}
-        self.optimiser.load_state_dict(state)
+            self.snapshots.append(self._runner_for(snapshot.to(self.device)))
+        if not self.optimiser.restore(arrays):
+            raise MobZooError(f"{path} is damaged: its optimiser doesn't fit its network")
 
     def counters_in(self, path: Path) -> Counters:
         return Counters.read(path, checkpoint.read(path, self.setup)[0].training)

@@ -22,6 +22,7 @@ class Decisions(NamedTuple):
     observation: Array
     mask: Array
     action: Array
+    """Like `advice` and `tried`, a slot: the move's rank among the legal ones."""
     log_prob: Array
     value: Array
     advice: Array

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.special import log_softmax
 
 import mobzoo
 import mobzoo_agents
@@ -12,13 +13,15 @@ from mobzoo.core.masks import count_legal, nth_legal
 from mobzoo.core.records import Array
 from mobzoo_agents import Agent
 from mobzoo_agents.asking import ask_legal
+from mobzoo_agents.choices import Choices, choices_of
 from mobzoo_agents.heuristic import heuristic_of
-from mobzoo_agents.network import Network
+from mobzoo_agents.runner import Runner
 from mobzoo_agents.sampling import sample
-from mobzoo_agents.trained import predict
 from mobzoo_training.league.aids import Shaping, Tryouts
-from mobzoo_training.league.rollout import NONE, Rollout
+from mobzoo_training.league.odd_offers import OddOffers
+from mobzoo_training.league.rollout import NONE, Decisions, Rollout
 from mobzoo_training.league.settings import Settings
+from mobzoo_training.league.talk import TalkCounts, detailing
 from mobzoo_training.runs.spec import HEURISTIC, heuristic_version
 from mobzoo_training.runs.stopwatch import Stopwatch
 
@@ -54,7 +57,7 @@ def load_agents(
 class League:
     """Its members are numbered: first the fixed agents, then the learner's snapshots."""
 
-    def __init__(self, agents: Sequence[Agent], snapshots: list[Network], settings: Settings):
+    def __init__(self, agents: Sequence[Agent], snapshots: list[Runner], settings: Settings):
         self.agents, self.snapshots, self._settings = agents, snapshots, settings
         self.form = np.ones(len(agents) + settings.snapshots)
         """Each member's recent win share, over par."""
@@ -92,7 +95,7 @@ class SelfPlay:
         setup: Setup,
         settings: Settings,
         names: Mapping[str, str],
-        snapshots: list[Network],
+        snapshots: list[Runner],
         rng: np.random.Generator,
         in_network: Stopwatch,
     ) -> None:
@@ -111,6 +114,11 @@ class SelfPlay:
         self._shaping = Shaping(self._batch, version) if settings.shaping else None
         self._tryouts = Tryouts(setup, rng, version) if settings.tryouts else None
         self._roles = self.league.draw(rng, games, players)
+        self._talk = TalkCounts(game.terms, game.actions.size) if game.terms else None
+        self._odd, self._is_odd = None, np.zeros((games, players), bool)
+        if game.terms and settings.odd_seats:
+            self._odd = OddOffers(game.terms, game.actions.size, rng)
+            self._draw_odd_seats(np.arange(games))
         # The samples, an open decision for each seat, and the step that goes over.
         capacity = settings.rollout + games * (players + 1)
         sizes = (game.observation_size, game.actions.size, settings.tryouts)
@@ -121,27 +129,33 @@ class SelfPlay:
         return self._step.observation
 
     def gather(
-        self, learner: Network, samples: int, advised: bool, trying: bool = False
+        self, learner: Runner, samples: int, advised: bool, trying: bool = False
     ) -> dict[str, float]:
         """Play until the rollout has `samples` to learn from. Returns figures on finished games."""
         self.rollout.carry_over()
         roles, shares, scores = [], [], []
         while self.rollout.closed < samples:
-            step = self._step = self._batch.step(self._moves(learner, advised, trying))
+            actions, seats = self._moves(learner, advised, trying), self._step.seat.copy()
+            step = self._step = self._batch.step(actions)
+            if self._talk:
+                begun = self._talk.note(actions)
+                step.reward[begun, seats[begun]] -= self._settings.offer_cost
             if len(ended := np.flatnonzero(step.done)):
                 roles.append(self._roles[ended])
                 shares.append(step.win_share[ended])
                 scores.append(step.final_scores[ended])
                 step.reward[ended] += self._lead_bonus(scores[-1])
                 self._roles[ended] = self.league.draw(self._rng, *roles[-1].shape)
+                self._draw_odd_seats(ended)
             self.rollout.pay(
                 self._shaping.reward(step) if self._shaping else step.reward, step.done
             )
+        figures = self._talk.figures(self._batch.positions()) if self._talk else {}
         if not roles:
-            return {"games/finished": 0}
+            return figures | {"games/finished": 0}
         role, share, score = (np.concatenate(parts) for parts in (roles, shares, scores))
         self.league.record(role, share)
-        figures = {
+        figures |= {
             "games/finished": len(role),
             "games/learner_score": float(score[role == LEARNER].mean()),
         }
@@ -152,6 +166,11 @@ class SelfPlay:
                 figures[f"games/{name}_win_share"] = float(share[seats].mean())
         return figures
 
+    def _draw_odd_seats(self, games: Array) -> None:
+        if self._odd:
+            lots = self._rng.random((len(games), self._batch.players))
+            self._is_odd[games] = lots < self._settings.odd_seats
+
     def _lead_bonus(self, scores: Array) -> Array:
         if self._batch.setup.options.reward not in ("win", "score"):  # a lead is then no aim
             return np.zeros(scores.shape)
@@ -159,7 +178,7 @@ class SelfPlay:
         lead = (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
         return self._settings.lead_bonus * lead / scale
 
-    def _moves(self, learner: Network, advised: bool, trying: bool) -> Array:
+    def _moves(self, learner: Runner, advised: bool, trying: bool) -> Array:
         step, games, league = self._step, self._batch.games, self.league
         to_act, actions = np.empty(games, np.int64), np.empty(games, np.int64)
         _who_acts(step.action_mask, step.seat, self._roles, to_act, actions)
@@ -170,29 +189,52 @@ class SelfPlay:
                 actions[rows] = self._ask(agent, rows, "an opponent")
         for member, snapshot in enumerate(league.snapshots, len(league.agents)):
             if len(rows := np.flatnonzero(to_act == member)):
-                seen, masks = step.observation.take(rows, 0), step.action_mask.take(rows, 0)
+                choices = choices_of(step.action_mask, rows)
                 with self._in_network:
-                    logits, _ = predict(snapshot, seen, masks)
-                actions[rows], _ = sample(logits, masks, keys[rows])
+                    logits, _ = snapshot.predict(step.observation, rows, choices)
+                actions[rows] = choices.actions_at(sample(logits, choices.legal, keys[rows])[0])
 
         if len(rows := np.flatnonzero(to_act == LEARNER)):
-            new = self.rollout.upcoming(len(rows))
+            new, choices = self.rollout.upcoming(len(rows)), choices_of(step.action_mask, rows)
             # In its default mode, `take` copies everything twice.
             step.observation.take(rows, 0, new.observation, mode="clip")
             step.action_mask.take(rows, 0, new.mask, mode="clip")
             with self._in_network:
-                logits, new.value[:] = predict(learner, new.observation, new.mask)
-            teacher = self.teacher if advised else None
-            new.advice[:] = NONE if teacher is None else self._ask(teacher, rows, "the teacher")
-            new.action[:], new.log_prob[:] = sample(logits, new.mask, keys[rows])
-            new.tried[:], new.chances[:] = NONE, 0
-            if self._tryouts and trying:
-                new.tried[:] = self._tryouts.pick(logits, new.mask, self._settings.tryouts)
-                records = self._batch.positions(rows).records
-                new.chances[:] = self._tryouts.chances(records, new.mask, new.tried)
-            actions[rows] = new.action
+                logits, new.value[:] = learner.predict(step.observation, rows, choices)
+            new.action[:], new.log_prob[:] = sample(logits, choices.legal, keys[rows])
+            new.advice[:], new.tried[:], new.chances[:] = NONE, NONE, 0
+            if advised and self.teacher:
+                new.advice[:] = choices.slots_of(self._ask(self.teacher, rows, "the teacher"))
+            self._make_odd_offers(new, rows, choices, logits)
+            if trying:
+                self._try_out(new, rows, choices, logits)
+            actions[rows] = choices.actions_at(new.action)
             self.rollout.add(rows, step.seat[rows])
         return actions
+
+    def _make_odd_offers(
+        self, new: Decisions, rows: Array, choices: Choices, logits: Array
+    ) -> None:
+        """The learner takes such a step for its own, so it learns to make those that pay."""
+        odd = np.flatnonzero(self._is_odd[rows, self._step.seat[rows]])
+        if self._odd and len(odd):
+            details = detailing(self._batch.positions(rows[odd]))
+            slots = self._odd.slots(choices.select(odd), logits[odd], details)
+            odd, slots = odd[slots != NONE], slots[slots != NONE]
+            log_probs = log_softmax(np.where(choices.legal[odd], logits[odd], -np.inf), axis=1)
+            new.action[odd], new.log_prob[odd] = slots, log_probs[np.arange(len(odd)), slots]
+
+    def _try_out(self, new: Decisions, rows: Array, choices: Choices, logits: Array) -> None:
+        settings, terms = self._settings, self._batch.setup.game.terms
+        if self._tryouts is None:
+            return
+        chosen = self._rng.random(len(rows)) < settings.tryout_share
+        some = np.flatnonzero(chosen | (new.mask[:, terms.accept] != 0) if terms else chosen)
+        slots = self._tryouts.pick(logits[some], choices.legal[some], settings.tryouts)
+        moves = np.where(slots == NONE, NONE, choices.moves[some[:, None], slots])
+        records = self._batch.positions(rows[some]).records
+        new.tried[some] = slots
+        new.chances[some] = self._tryouts.chances(records, new.mask[some], moves)
 
     def _ask(self, agent: Agent, rows: Array, role: str) -> Array:
         views = self._batch.views(rows, events=agent.wants_events)

@@ -1,13 +1,14 @@
 """The settings of self-play training, which `--config` reads from a TOML file."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 import mobzoo
 from mobzoo import Game, Setup
 from mobzoo.core.components import read_toml
+from mobzoo.core.negotiation.options import WideTalkOptions
 from mobzoo_agents.checkpoint import WIDEST
 from mobzoo_training.runs.spec import HEURISTIC, RunSettings, rests_on_heuristic, setting
 
@@ -25,7 +26,10 @@ class Settings(RunSettings):
     minibatch: int = setting(512, 1, 2**20, "Samples in each gradient step")
     epochs: int = setting(1, 1, 100, "Passes over each rollout")
 
-    learning_rate: float = setting(3e-3, 0, 1, "Adam's step size")
+    optimiser: Literal["adam", "muon"] = Field(
+        "adam", description="`adam`, or `muon` for the hidden layers and Adam for the rest"
+    )
+    learning_rate: float = setting(3e-3, 0, 1, "The step size")
     final_learning_rate: float = setting(5e-5, 0, 1, "Its value at the end")
     entropy: float = setting(0.02, 0, 10, "Weight of the bonus for keeping choices open")
     final_entropy: float = setting(0.0, 0, 10, "Its value at the end")
@@ -47,6 +51,9 @@ class Settings(RunSettings):
     final_imitation: float = setting(0.0, 0, 100, "Its value at the end")
 
     tryouts: int = setting(0, 0, 64, "Moves tried out at each decision: none, or at least 2")
+    tryout_share: float = setting(
+        1.0, 0, 1, "Share of decisions that get tryouts. Answers to offers always do"
+    )
     tryout_weight: float = setting(3.0, 0, 100, "Weight of the loss that favours the better ones")
 
     opponents: list[str] = Field(
@@ -59,6 +66,11 @@ class Settings(RunSettings):
     priority: float = setting(
         2.0, 0, 10, "An opponent or snapshot is drawn by its recent win share to this power"
     )
+    odd_seats: float = setting(0.0, 0, 1, "Chance that a learner's seat also makes odd offers")
+    offer_cost: float = setting(0.0, 0, 1, "Taken off the reward for each offer or counter begun")
+    other_rules: float = setting(
+        0.0, 0, 1, "Share of rollouts with a muted seat, fines, private talk or no ledger"
+    )
     other_tables: float = setting(
         0.0, 0, 1, "Share of rollouts at the game's other player counts, which the agent then plays"
     )
@@ -67,6 +79,8 @@ class Settings(RunSettings):
     def _seats_add_up(self) -> Self:
         if self.opponent_seats + self.snapshot_seats > 1:
             raise ValueError("opponent_seats and snapshot_seats add up to more than 1")
+        if self.other_tables + self.other_rules > 1:
+            raise ValueError("other_tables and other_rules add up to more than 1")
         return self
 
     @model_validator(mode="after")
@@ -75,11 +89,19 @@ class Settings(RunSettings):
             raise ValueError("tryouts must be 0 or at least 2, as one move has no rival")
         return self
 
-    def tables(self, setup: Setup) -> list[Setup]:
-        """The setups to train on, `setup` first."""
-        counts = setup.game.players if self.other_tables else ()
-        others = [{**setup.to_dict(), "players": n} for n in counts if n != setup.players]
-        return [setup, *(mobzoo.setup(**other) for other in others)]
+    def tables(self, setup: Setup) -> list[tuple[Setup, float]]:
+        """The setups to train on, `setup` first, each with its share of the rollouts."""
+        counts = [{"players": count} for count in setup.game.players if count != setup.players]
+        others = [
+            (mobzoo.setup(**setup.to_dict() | change), share / len(changes))
+            for changes, share in (
+                (counts, self.other_tables),
+                (_other_rules(setup), self.other_rules),
+            )
+            for change in changes
+            if share
+        ]
+        return [(setup, max(0, 1 - sum(share for _, share in others))), *others]
 
     def agents(self) -> list[str]:
         return [HEURISTIC, self.teacher, *self.opponents, *super().agents()]
@@ -88,6 +110,18 @@ class Settings(RunSettings):
         taught = self.warm_start or self.imitation or self.final_imitation
         used = ([self.teacher] if taught else []) + (self.opponents if self.opponent_seats else [])
         return not (self.shaping or self.tryouts or any(map(rests_on_heuristic, used)))
+
+
+def _other_rules(setup: Setup) -> list[dict[str, Any]]:
+    game, options = setup.game, setup.options
+    if game.terms is None or getattr(options, "negotiation", None) == "off":
+        return []
+    changes: list[dict[str, Any]] = [{"muted": [0]}]
+    if isinstance(options, WideTalkOptions):
+        changes += [{"fine": max(1, round(game.score_scale / part))} for part in (10, 3)]
+        changes += [{"talk": "private"}] * (game.privacy is not None)
+        changes += [{"ledger": "off"}] * (not options.reputation)
+    return changes
 
 
 def tuned_for(game: Game) -> dict[str, Any]:
