@@ -78,10 +78,10 @@ class Pretrained:
         setup: Setup,
         seed: int | None,
         temperature: Temperature | None = None,
-        level: Level = max(LEVELS),
+        level: Level = 5,
     ) -> Agent:
         agent = from_checkpoint(weights_named(self._name, setup), setup, seed, temperature)
-        if level == max(LEVELS):
+        if level == 5:
             return agent
         if temperature is not None:
             raise MobZooError("give pretrained a level or a temperature, not both")

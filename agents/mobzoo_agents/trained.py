@@ -75,7 +75,7 @@ def torch_threads(threads: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def weights_of(network: Network, prefix: str = "") -> dict[str, Array]:
+def weights_of(network: torch.nn.Module, prefix: str = "") -> dict[str, Array]:
     return {
         prefix + name: part.cpu().contiguous().numpy()
         for name, part in network.state_dict().items()

@@ -58,10 +58,10 @@ class CompiledRunner(Runner):
             self._make_room(count + count // 8)
         first = torch.empty(count, network.context)
         means = torch.empty(count, network.width * len(network.blocks))
-        given = network.scale.numpy(), network.shift.numpy()
-        given += np.ascontiguousarray(observations, np.float32), rows
+        weights = self._weights.numpy(), network.scale.numpy(), network.shift.numpy()
+        seen = np.ascontiguousarray(observations, np.float32), rows
         kept = self._units, *self._inputs, self._errors, first.numpy(), means.numpy()
-        passes.read(*self._layout, self._weights.numpy(), *given, *kept)
+        passes.read(*self._layout, *weights, *seen, *kept)
         # The layers in between are dense, so torch is quicker.
         first.addmm_(means, network.gather.weight.T[len(network.scale) :]).relu_()
         thoughts = network.think(first).relu_()
@@ -89,8 +89,8 @@ class CompiledRunner(Runner):
         of_first = (of_thoughts @ think.weight).mul_(first.sign())
         torch.mm(means.T, of_first, out=_grad(gather.weight).T[observed:])
         inner = of_first.numpy(), (of_first @ gather.weight[:, observed:]).numpy()
-        scratch = *self._inputs, self._errors, self._stamps
-        passes.read_back(*self._scoring[:-1], *given, *scratch, *inner)
+        kept = *self._inputs, self._errors, self._stamps
+        passes.read_back(*self._scoring[:-1], *given, *kept, *inner)
         return [self._gradient]
 
     def _make_room(self, rows: int) -> None:
@@ -98,7 +98,7 @@ class CompiledRunner(Runner):
         self._units = _floats(rows, self._row)
         self._inputs = np.empty(most, np.int32), _floats(most), np.empty(rows + 1, np.int64)
 
-    def _views(self, flat: Tensor) -> list[tuple[nn.Parameter, Tensor]]:
+    def _views(self, flat: Tensor) -> list[tuple[Tensor, Tensor]]:
         """A hidden layer's weights are stored with a row for each input, unlike torch's."""
         network = self.network
         hidden = [network.gather, network.think]
@@ -161,7 +161,8 @@ class CompiledRunner(Runner):
 
 def _starts_of(network: Network) -> dict[Tensor, int]:
     first = [network.gather.bias, *(things.place for things in network.blocks)]
-    starts, start = {}, 0
+    starts: dict[Tensor, int] = {}
+    start = 0
     for parameter in dict.fromkeys([*first, *network.parameters()]):
         starts[parameter], start = start, start + _padded(parameter)
     return starts
