@@ -74,7 +74,7 @@ def test_every_game_trains_to_finite_figures_and_an_agent_that_plays(name, tmp_p
 
 def loss_and_gradient(logits, mask, action, old_log_prob, advantage, advice=NONE, entropy=0.0):
     logits = torch.tensor([logits], dtype=torch.float32, requires_grad=True)
-    row = (mask, action, old_log_prob, advice, advantage, 0.0, [NONE], [0.0])
+    row = (mask, action, old_log_prob, advice, advantage, 0.0, [NONE], [0.0], 1.0)
     batch = Minibatch(*(torch.tensor([part]) for part in row))
     weights = Weights(0, policy=1, entropy=entropy, imitation=1, tryouts=1)
     total, figures = loss(logits, torch.zeros(1), batch, Settings(), weights)

@@ -58,7 +58,7 @@ def test_gains_compare_only_the_moves_of_one_closed_decision():
 
 def test_the_loss_moves_probability_only_among_the_tried_moves():
     logits = torch.zeros((1, 4), requires_grad=True)
-    row = ([1, 1, 1, 1], 0, 0.0, NONE, 0.0, 0.0, [3, 1, NONE], [1.0, -1.0, 0.0])
+    row = ([1, 1, 1, 1], 0, 0.0, NONE, 0.0, 0.0, [3, 1, NONE], [1.0, -1.0, 0.0], 1.0)
     batch = Minibatch(*(torch.tensor([part]) for part in row))
     weights = Weights(0, policy=0, entropy=0, imitation=0, tryouts=2)
     loss(logits, torch.zeros(1), batch, Settings(), weights)[0].backward()

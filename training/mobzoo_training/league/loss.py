@@ -50,6 +50,8 @@ class Minibatch(NamedTuple):
     returns: Tensor
     tried: Tensor
     gains: Tensor
+    stress: Tensor
+    """How much each decision counts, in all but the value."""
 
 
 def loss(
@@ -66,10 +68,12 @@ def loss(
     clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
     # An odd offer is tried however unlikely it is, so it could be pushed down for ever.
     advantage = batch.advantage * ((batch.advantage > 0) | (batch.old_log_prob > _GIVEN_UP))
-    policy_loss = -torch.min(ratio * advantage, clipped * advantage).mean()
+    policy_loss = -(torch.min(ratio * advantage, clipped * advantage) * batch.stress).mean()
     value_loss = (value - batch.returns).square().mean()
     entropy = -(log_probs.softmax(dim=1) * log_probs).sum(dim=1).mean()
-    imitation_loss = -(log_prob_of_advice * advised).sum() / advised.sum().clamp(min=1)
+    imitation_loss = -(log_prob_of_advice * advised * batch.stress).sum() / advised.sum().clamp(
+        min=1
+    )
     total = (
         weights.policy * policy_loss
         + settings.value_weight * value_loss
@@ -87,7 +91,7 @@ def loss(
     if weights.tryouts:
         among = logits.gather(1, batch.tried.clamp(min=0))
         shares = torch.where(batch.tried != NONE, among, _ILLEGAL).softmax(dim=1)
-        figures["loss/tryouts"] = -(shares * batch.gains).sum(dim=1).mean()
+        figures["loss/tryouts"] = -((shares * batch.gains).sum(dim=1) * batch.stress).mean()
         total = total + weights.tryouts * figures["loss/tryouts"]
     if weights.imitation:
         figures["loss/imitation"] = imitation_loss

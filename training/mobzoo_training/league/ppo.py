@@ -113,7 +113,10 @@ class LeagueTrainer(Trainer[Settings]):
         unexplained = advantages[rows].var() / (returns[rows].var() + 1e-8)
         advantages = (advantages - advantages[rows].mean()) / (advantages[rows].std() + 1e-8)
         targets = (advantages, returns, seen.tried, gains_of(seen.tried, seen.chances, rows))
-        columns, logged = (seen.action, seen.log_prob, seen.advice, *targets), []
+        stress = np.ones(rollout.size, np.float32)
+        if terms := self.setup.game.terms:
+            stress[seen.mask[: rollout.size, terms.accept] != 0] = settings.answer_weight
+        columns, logged = (seen.action, seen.log_prob, seen.advice, *targets, stress), []
 
         for _ in range(settings.epochs):
             for part in np.array_split(self._rng.permutation(rows), steps):

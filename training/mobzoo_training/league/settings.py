@@ -67,6 +67,9 @@ class Settings(RunSettings):
         2.0, 0, 10, "An opponent or snapshot is drawn by its recent win share to this power"
     )
     odd_seats: float = setting(0.0, 0, 1, "Chance that a learner's seat also makes odd offers")
+    answer_weight: float = setting(
+        1.0, 0, 100, "How many decisions an answer to an offer counts as"
+    )
     offer_cost: float = setting(0.0, 0, 1, "Taken off the reward for each offer or counter begun")
     other_rules: float = setting(
         0.0, 0, 1, "Share of rollouts with a muted seat, fines, private talk or no ledger"
