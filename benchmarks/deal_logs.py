@@ -7,6 +7,7 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -19,13 +20,14 @@ def cost(game: str, agents: list[str], games: int, deals: bool) -> tuple[float, 
     """A whole tournament's CPU seconds, and the bytes of its deal log."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.process_time()
-        mobzoo_training.tournament(game, agents, games=games, out=folder, deals=deals, jobs=1)
+        settings: dict[str, Any] = {"deals": True, "weigh": 0} if deals else {}
+        mobzoo_training.tournament(game, agents, games=games, out=folder, jobs=1, **settings)
         seconds = time.process_time() - started
         return seconds, (Path(folder) / "deals.csv").stat().st_size if deals else 0
 
 
 def main(games: int = 2048, rounds: int = 3) -> None:
-    print("| Game | Agents | Without | With `--deals` | Ratio | Log, a game |")
+    print("| Game | Agents | Without | With `--deals --weigh 0` | Ratio | Log, a game |")
     print("| --- | --- | --- | --- | --- | --- |")
     for game in ("bootleggers", "nostra_city"):
         for label, agents in TABLES.items():

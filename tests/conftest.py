@@ -9,6 +9,7 @@ import pytest
 import mobzoo
 from examples import bribes
 from mobzoo.core import registry
+from tests.testing import gifts
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,6 +28,11 @@ def register_game(monkeypatch):
 @pytest.fixture
 def with_bribes(register_game):
     register_game(bribes.GAME)
+
+
+@pytest.fixture
+def with_gifts(register_game):
+    register_game(gifts.GAME)
 
 
 @pytest.fixture

@@ -76,5 +76,6 @@ class Agent(ABC):
     def move_keys(self, views: Views) -> Array:
         """A key for each view's random numbers, from the agent's seed, the game and the move."""
         keys = np.empty(len(views), np.int64)
-        _move_keys(self._key, views.streams, views.decisions.astype(np.int64), keys)
+        draws = views.decisions if views.draws is None else views.draws
+        _move_keys(self._key, views.streams, draws.astype(np.int64), keys)
         return keys

@@ -25,7 +25,9 @@ def test_each_variant_is_the_games_that_evaluate_plays():
 
 
 def test_deal_logs_hold_the_verdicts_that_nobody_was_shown():
-    report = tournament(GAME, [RAT, "heuristic"], deals=True, talk="private", ledger="off", **SMALL)
+    report = tournament(
+        GAME, [RAT, "heuristic"], deals=True, weigh=0, talk="private", ledger="off", **SMALL
+    )
     assert all(one.cases > 0 for one in report.measures if one.name == "kept")
 
 

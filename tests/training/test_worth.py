@@ -13,20 +13,9 @@ from mobzoo.core.negotiation import offers
 from mobzoo_training.deals.worth import move_worth, offer_worth, offers_worth, replay_worth
 from mobzoo_training.intervals import paired_interval
 from tests.testing import gifts
+from tests.training.givers import Miser
 
 RAT = "heuristic:style=rat"
-
-
-class Miser(mobzoo_agents.Agent):
-    """In Gifts it offers nothing, refuses all, and pockets its coin."""
-
-    def choose(self, views):
-        return np.full(len(views), gifts.PASS)
-
-
-@pytest.fixture
-def with_gifts(register_game):
-    register_game(gifts.GAME)
 
 
 def offered(players, offer, **options):
@@ -165,6 +154,25 @@ def test_a_position_without_an_offer_or_the_move_is_refused(with_gifts):
         offer_worth(env)
     with pytest.raises(MobZooError, match="not a legal move for player_0"):
         move_worth(env, gifts.TERMS.accept, gifts.PASS)
+
+
+def test_an_agents_random_numbers_never_repeat_in_a_playout_and_outlast_a_longer_sit_down(
+    with_gifts,
+):
+    class Listener(Miser):
+        def choose(self, views):
+            keys.extend(self.move_keys(views).tolist())
+            return super().choose(views)
+
+    env, heard = mobzoo.env("gifts", players=3), []
+    env.reset(seed=0)
+    for move in (gifts.PASS, offers.spell(env.view(), {"to": "player_1", "give": {"coin": True}})):
+        keys = []
+        move_worth(env, move, move, assume=Listener(env.setup, 0), playouts=2)
+        assert len(set(keys)) == len(keys) / 2  # each once in either line
+        heard.append(keys)
+    assert len(heard[0]) < len(heard[1])
+    assert heard[0][-4 * 9 :] == heard[1][-4 * 9 :]  # the 9 moves after that sit-down
 
 
 @pytest.mark.lengthy

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from mobzoo_training.adapters.gym import gym_env
 from mobzoo_training.adapters.gym import register_games as _register_games
 from mobzoo_training.deals import Measure
+from mobzoo_training.deals.worth import move_worth, offer_worth, offers_worth, replay_worth
 from mobzoo_training.exploitation import Exploit, exploit
 from mobzoo_training.league.settings import Settings
 from mobzoo_training.runs.spec import Summary
@@ -38,7 +39,11 @@ __all__ = [
     "evaluate",
     "exploit",
     "gym_env",
+    "move_worth",
+    "offer_worth",
+    "offers_worth",
     "probe",
+    "replay_worth",
     "sb3_vec_env",
     "tournament",
     "tournament_replay",

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from mobzoo.core.records import Array
 
 _Z = 1.959963984540054
@@ -33,7 +35,7 @@ def mean_interval(cases: Array, sums: Array, repeats: Array) -> tuple[float, flo
     """Student's 95% interval of a mean, when `repeats[i]` deals gave `sums[i]` over `cases[i]`."""
     from scipy.special import stdtrit
 
-    deals, total = int(repeats.sum()), int(cases @ repeats)
+    deals, total = int(repeats.sum()), float(cases @ repeats)
     if deals < 2:
         return None
     mean = float(sums @ repeats) / total
@@ -52,3 +54,22 @@ def paired_interval(changes: Array) -> tuple[float, float]:
     centre = float(changes.sum()) / count
     reach = _Z * math.sqrt(((float(changes @ changes) + 2) / count - centre**2) / count)
     return max(min(centre - reach, mean), -1.0), min(max(centre + reach, mean), 1.0)
+
+
+def ratio_interval(wholes: Array, parts: Array) -> tuple[float, float] | None:
+    """Fieller's 95% interval of `parts.sum() / wholes.sum()`, where both are noisy, one a deal.
+
+    None unless the whole is clearly above 0, as only then is a share of it bounded.
+    """
+    from scipy.special import stdtrit
+
+    deals = len(wholes)
+    if deals < 2:
+        return None
+    whole, part = float(wholes.mean()), float(parts.mean())
+    noise = np.cov(wholes, parts) * float(stdtrit(deals - 1, 0.975)) ** 2 / deals
+    a, b, c = whole**2 - noise[0, 0], whole * part - noise[0, 1], part**2 - noise[1, 1]
+    if whole <= 0 or a <= 0:
+        return None
+    reach = math.sqrt(max(b * b - a * c, 0))
+    return float((b - reach) / a), float((b + reach) / a)

@@ -35,6 +35,19 @@ Options = Annotated[
         help="An option of the game, such as reward=score or components=mine.toml. Repeatable.",
     ),
 ]
+Weigh = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", help="With --deals: weigh bargains in this many games (1 in 20, up to 100)."
+    ),
+]
+Playouts = Annotated[
+    int | None, typer.Option(metavar="N", help="Playouts each way for each that is weighed (16).")
+]
+Assume = Annotated[
+    str | None,
+    typer.Option(metavar="AGENT", help="Who plays those: an agent (heuristic), or own."),
+]
 Minutes = Annotated[
     float | None, typer.Option(metavar="M", help=f"The budget in time ({USUAL_MINUTES}).")
 ]

@@ -8,7 +8,9 @@ import typer
 from mobzoo_app import display
 from mobzoo_app.commands import arguments
 from mobzoo_training.tournaments import evaluation, sections
+from mobzoo_training.tournaments.dealings import with_weighing
 from mobzoo_training.tournaments.evaluation import USUAL_GAMES
+from mobzoo_training.tournaments.findings import StandingWithDeals
 
 
 def evaluate(
@@ -19,6 +21,12 @@ def evaluate(
     players: arguments.Players = None,
     seed: arguments.Seed = 0,
     options: arguments.Options = None,
+    deals: Annotated[
+        bool, typer.Option("--deals", help="Measure the offers and promises, and their worth.")
+    ] = False,
+    weigh: arguments.Weigh = None,
+    playouts: arguments.Playouts = None,
+    assume: arguments.Assume = None,
     move_timeout: arguments.MoveTimeout = None,
     jobs: arguments.Jobs = None,
     ray: arguments.Ray = None,
@@ -27,7 +35,8 @@ def evaluate(
     """Play one agent against a table of another, in every seat of every deal."""
     setup = arguments.setup_from(game, players, options)
     with display.playing() as show:
-        contest = evaluation.one_against(setup, agent, against, games, seed, move_timeout)
+        contest = evaluation.one_against(setup, agent, against, games, seed, move_timeout, deals)
+        contest = with_weighing(contest, weigh, playouts, assume)
         result, table = evaluation.play_out(contest, jobs, ray, show)
     if json:
         context = {"against": against, "game": setup.game.id, "players": setup.players}
@@ -39,3 +48,5 @@ def evaluate(
     print(f"games       {result.games:,} on {result.deals:,} deals")
     display.print_truncated(result.truncated)
     display.print_sections(sections.extras([result, table]))
+    if isinstance(result, StandingWithDeals):
+        display.print_sections(sections.deals([result, table], result.measures, result.worth))

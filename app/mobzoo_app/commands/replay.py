@@ -4,15 +4,17 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
 
-from mobzoo import MobZooError
+from mobzoo import MobZooError, Replay
 from mobzoo.core.errors import whole_number
 from mobzoo_app import display
 from mobzoo_app.replays import files, stepping
+from mobzoo_app.worth_tables import worth_tables
+from mobzoo_training.deals.worth import USUAL_PLAYOUTS, replay_worth
 
 LONGEST_PAGE = 20_000
 USUAL_FRAMES, MOST_FRAMES = 120, 500
@@ -40,8 +42,26 @@ def replay(
     ] = USUAL_FRAMES,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Write over existing files.")] = False,
+    worth: Annotated[
+        bool, typer.Option("--worth", help="List what each offer and promise was worth.")
+    ] = False,
+    assume: Annotated[
+        list[str] | None,
+        typer.Option(metavar="AGENT", help="Who plays the playouts (heuristic); or once a seat."),
+    ] = None,
+    playouts: Annotated[int | None, _number(about=f"Each way ({USUAL_PLAYOUTS}).")] = None,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="seat|true", help="From what the deciding seat knew, or the truth."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="Fixes their luck (0).")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the worth as JSON.")] = False,
 ) -> None:
-    """Step through a recorded game, or write it as a page or a GIF."""
+    """Step through a recorded game, write it as a page or a GIF, or weigh its bargains."""
+    given = {"assume": assume, "playouts": playouts, "start": start, "seed": seed}
+    settings: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    if not worth and (settings or json):
+        raise MobZooError(f"--{next(iter(settings), 'json')} goes with --worth")
     outputs = [path for path in (html, gif, save) if path is not None]
     files.check_outputs(outputs, file, force)
     frames = whole_number("--frames", frames, 2, MOST_FRAMES)
@@ -50,6 +70,13 @@ def replay(
     first = whole_number("--from", first, 0, len(played))
     last = len(played) if last is None else whole_number("--to", last, first, len(played))
     moves = range(first, last + 1)
+    if worth:
+        if own is not None:
+            raise MobZooError("--worth would give away the secrets of a game that is unfinished")
+        if outputs or seat is not None:
+            raise MobZooError("--worth prints every seat's figures: leave out --seat and the files")
+        _print_worth(played, moves, settings, json)
+        return
     if html is not None and last - first > LONGEST_PAGE:
         raise MobZooError(
             f"a page holds up to {LONGEST_PAGE:,} moves, not {last - first:,}; use --from and --to"
@@ -76,3 +103,14 @@ def replay(
     if not outputs:
         at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
         (stepping.step_through if at_a_terminal else stepping.print_all)(played, moves, seat)
+
+
+def _print_worth(played: Replay, moves: range, settings: dict[str, Any], json: bool) -> None:
+    with display.playing() as show:
+        found = replay_worth(played, moves=moves, progress=show, **settings)
+    if json:
+        display.print_json({"game": played.setup.game.id, **found.to_dict()})
+        return
+    count = f"offers: {len(found.offers):,}; promises kept or broken: {len(found.promises):,}"
+    print(f"{played.setup.game.id}, moves {moves[0]:,} to {moves[-1]:,}; {count}")
+    display.print_sections(worth_tables(found))

@@ -31,6 +31,9 @@ def tournament(
     deals: Annotated[
         bool, typer.Option("--deals", help="Log and measure the offers and promises.")
     ] = False,
+    weigh: arguments.Weigh = None,
+    playouts: arguments.Playouts = None,
+    assume: arguments.Assume = None,
     replays: Annotated[
         bool, typer.Option("--replays", help="Store every move in the folder.")
     ] = False,
@@ -50,6 +53,9 @@ def tournament(
                 seed=seed,
                 out=out,
                 deals=deals,
+                weigh=weigh,
+                playouts=playouts,
+                assume=assume,
                 replays=replays,
                 move_timeout=move_timeout,
                 jobs=jobs,
@@ -70,7 +76,7 @@ def tournament(
             sections.leads(report),
             sections.head_to_head(report, _MOST_COLUMNS),
             sections.seats(report),
-            *sections.deals(report),
+            *sections.deals(report, report.measures, report.worth),
         ]
     )
     if out is not None:

@@ -61,6 +61,8 @@ class Views:
         """[games]: the same number from a game's first move to its last, and no other game's."""
         self.streams = ids
         """[games]: picks an agent's random numbers, so that they don't depend on the batch."""
+        self.draws: Array | None = None
+        """[games]: which of its stream's numbers a move gets, if not by `decisions`."""
         self.source, self.slots = NO_SOURCE, ids
         """Where to `listen` for each game's end."""
         self.pasts = pasts
@@ -106,6 +108,7 @@ class Views:
         pasts = self.pasts and [self.pasts[row] for row in np.arange(len(self))[rows]]
         some = Views(self.setup, self.records[rows], self.seat[rows], self.ids[rows], pasts)
         some.streams, some.source, some.slots = self.streams[rows], self.source, self.slots[rows]
+        some.draws = None if self.draws is None else self.draws[rows]
         return some
 
     def __getstate__(self) -> dict[str, Any]:

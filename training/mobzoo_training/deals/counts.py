@@ -19,7 +19,8 @@ from mobzoo_training.deals.offers import (
     terms_of,
 )
 
-Unit = Literal["share", "number"]
+Unit = Literal["share", "number", "points"]
+"""Points are a change in the chance of winning, from -1 to 1, which is shown times 100."""
 _NEVER = np.iinfo(np.int64).max
 
 

@@ -29,7 +29,8 @@ class Measure:
     def text(self) -> str:
         if self.value is None:
             return "-"
-        scale, digits, sign = (100, 1, "%") if self.unit == "share" else (1, 2, "")
+        scale, digits = (1, 2) if self.unit == "number" else (100, 1)
+        sign = "%" if self.unit == "share" else ""
         value, *ends = (f"{scale * at:z.{digits}f}" for at in (self.value, *(self.ci95 or ())))
         return f"{value}{sign} ({' to '.join(ends)})" if ends else f"{value}{sign}"
 

@@ -9,16 +9,19 @@ import numpy as np
 
 import mobzoo
 import mobzoo_agents
-from mobzoo import Batch, MobZooError, Setup, Step
+from mobzoo import Batch, MobZooError, Setup, Step, Views
 from mobzoo.core.chance import fork
 from mobzoo.core.compiler import Code
 from mobzoo.core.errors import checked_seed, shown, unknown
+from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.positions import Positions
 from mobzoo.core.records import Array
+from mobzoo.core.state import MOST_PLAYERS
 from mobzoo.core.view import header
 from mobzoo_agents import Agent, AgentWithMemory
 from mobzoo_agents.heuristic import heuristic_versions
 from mobzoo_agents.registry import pinned, resolve
+from mobzoo_training.deals.trace import talk_of
 
 MOST_PLAYOUTS = 100_000
 STARTS = ("true", "seat")
@@ -37,7 +40,8 @@ class Luck(Code):
     MEASURE = 0
     PROBE = 1
     CHOOSE = 2
-    CONFIRM = 3
+    SCREEN = 3
+    CONFIRM = 4
 
 
 class Line(NamedTuple):
@@ -158,6 +162,9 @@ class Table:
         for row, line in enumerate(own):
             self._plans[: len(line.plan), row] = line.plan
         self._rows, self._moves = np.arange(len(own)), 0
+        self._phase = np.zeros(len(own), np.int64)
+        """Even during a sit-down, and odd between two."""
+        self._asked = np.zeros((len(own), setup.players), np.int64)
         self._live: Array | None = None
         self._planned = np.ones(len(own), np.bool_)
         self._recalled = [len(past.event_rows) for past in starts.histories or ()]
@@ -179,7 +186,7 @@ class Table:
         for number, agent in enumerate(self._agents):
             if len(games := np.flatnonzero(asked == number)):
                 views = self.batch.views(games, events=agent.wants_events)
-                views.streams = self._keys[games, 1]
+                views.streams, views.draws = self._keys[games, 1], self._draws(games, views)
                 try:
                     actions[games] = agent.act_batch(views)
                 except Exception as error:
@@ -196,6 +203,20 @@ class Table:
             for name in ("seat", "done", "action_mask"):
                 getattr(step, name)[self._live] = getattr(later, name)
         return actions
+
+    def _draws(self, games: Array, views: Views) -> Array:
+        """Number each seat's moves afresh as a sit-down begins or ends.
+
+        Counted through the game, one more offer would change the agents' random numbers for good.
+        """
+        if self.batch.setup.game.terms is not None:
+            talking = talk_of(views.setup, views.records)["stage"] != Stage.CLOSED
+            turned = games[talking == self._phase[games] % 2]
+            self._phase[turned] += 1
+            self._asked[turned] = 0
+        self._asked[games, views.seat] += 1
+        run = self._phase[games] * MOST_PLAYERS + views.seat
+        return run << 32 | self._asked[games, views.seat]
 
     def keep_to(self, games: list[int]) -> None:
         """Play on in these alone. The rest count as done, and `step` tells no more outcomes."""

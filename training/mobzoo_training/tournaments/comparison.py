@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -85,9 +85,7 @@ def compare(
     setups = [usual, *(_changed(usual, change) for change in _checked(changes))]
     rivals = agent if against is None else against
     contests = [
-        replace(
-            one_against(setup, agent, rivals, games, seed, move_timeout), deals=has_deals(setup)
-        )
+        one_against(setup, agent, rivals, games, seed, move_timeout, has_deals(setup))
         for setup in setups
     ]
     tallies, done, sums = Tallies(contests[0]), 0, []

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from itertools import repeat
 from numbers import Real
@@ -16,6 +16,9 @@ from mobzoo.core.chance import fork
 from mobzoo.core.errors import checked_seed, shown, whole_number
 from mobzoo_agents import Agent
 from mobzoo_agents.registry import as_recorded, pinned, resolve
+from mobzoo_training.deals import has_deals
+from mobzoo_training.deals.playouts import Playouts
+from mobzoo_training.deals.weighing import OWN, Weighing
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.schedule import Schedule, Use
 
@@ -46,6 +49,7 @@ class Contest:
     replays: bool = False
     rotation: int | None = None
     """Play only this rotation of each table, for a setup that singles out a seat."""
+    weighing: Weighing | None = None
     agents: tuple[Agent, ...] = field(default=(), compare=False, repr=False)
     """The entrants, if they are loaded already. They stay in this process."""
 
@@ -66,8 +70,22 @@ class Contest:
 
     def homebound(self) -> list[str]:
         """The names of the entrants that exist only in this process."""
-        pairs = zip(self.entrants, self.names, strict=True)
+        pairs = [*zip(self.entrants, self.names, strict=True)]
+        if self.weighing and self.weighing.assume != OWN:
+            pairs.append((self.weighing.assume, self.weighing.assume))
         return [name for entrant, name in pairs if not loads_anywhere(entrant)]
+
+    def weighed_among(self, tables: range) -> list[int]:
+        """The numbers of the games whose bargains are weighed."""
+        games = range(tables.start * self.setup.players, tables.stop * self.setup.players)
+        key = fork(self.seed, Use.WEIGHING)
+        return self.weighing.sample(games, self.games, key) if self.weighing else []
+
+    def playouts(self) -> Playouts:
+        """With agents of their own, so that weighing changes nothing in the games."""
+        assert self.weighing is not None
+        agents = self.entrants if self.weighing.assume == OWN else [self.weighing.assume]
+        return Playouts(self.setup, agents, fork(self.seed, Use.WEIGHING))
 
     def to_dict(self) -> dict[str, Any]:
         """What the results keep. Two contests that agree on this give the same games."""
@@ -84,6 +102,7 @@ class Contest:
             "move_timeout": self.move_timeout,
             "deals": self.deals,
             "replays": self.replays,
+            **({"weighing": asdict(self.weighing)} if self.weighing else {}),
             "setup": self.setup.to_dict(),
         }
 
@@ -104,6 +123,8 @@ def make_contest(
 
     `versions` says, by the entrants' names, what the bare ones meant when the contest was begun.
     """
+    if deals and not has_deals(setup):
+        raise MobZooError(f"{setup.game.id} has no deals to log")
     games, seed = whole_number("the number of games", games, 1, MOST_GAMES), checked_seed(seed)
     move_timeout = _checked_timeout(move_timeout)
     names = _distinct([name_of(entrant) for entrant in entrants])

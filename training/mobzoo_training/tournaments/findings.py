@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, overload
 
 from mobzoo_training.deals import Measure
+from mobzoo_training.deals.gains import Gains
 from mobzoo_training.tournaments.standings import Standing
 
 if TYPE_CHECKING:
@@ -12,6 +13,14 @@ if TYPE_CHECKING:
 
 MOST_COMPARED = 30
 """The head-to-head table has the best so many agents."""
+
+
+@dataclass(frozen=True)
+class StandingWithDeals(Standing):
+    """An evaluation with `deals=True`. The measures are the agent's, and then the table's."""
+
+    measures: tuple[Measure, ...] = ()
+    worth: Gains | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,8 @@ class Findings(Sequence[Standing]):
     """Games that nobody won."""
     measures: tuple[Measure, ...] = ()
     """Of the agents' deals, if those were logged."""
+    worth: Gains | None = None
+    """What a sample of those were worth."""
 
     def __len__(self) -> int:
         return len(self.ranking)
@@ -57,4 +68,6 @@ class Findings(Sequence[Standing]):
     def to_dict(self) -> dict[str, Any]:
         """JSON data: the plan's fields, and then the findings."""
         found, setup = asdict(self), self.plan["setup"]
+        if self.worth is None:
+            del found["worth"]
         return {"game": setup["game"], "players": setup["players"], **found.pop("plan"), **found}

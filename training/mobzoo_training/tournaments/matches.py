@@ -15,6 +15,7 @@ from mobzoo_agents.own import FunctionAgent
 from mobzoo_agents.random import RandomAgent
 from mobzoo_agents.registry import resolve
 from mobzoo_training import deals
+from mobzoo_training.deals.weighing import Sampled, Weighed, weigh
 from mobzoo_training.tournaments.contest import Contest, load_entrant, loads_anywhere
 from mobzoo_training.tournaments.fingerprints import fingerprint
 from mobzoo_training.tournaments.guards import Contestant, Fault, Guarded, Timed, first_views
@@ -52,6 +53,7 @@ class Played(NamedTuple):
     moves: list[Moves] | None = None
     """One a game, if the contest keeps replays."""
     dealings: deals.Dealings | None = None
+    weighed: Sequence[Weighed] = ()
 
 
 def seating(schedule: Schedule, tables: range) -> Array:
@@ -120,6 +122,7 @@ class _Match:
         self._stand_in = RandomAgent(contest.setup, fork(contest.seed, Use.STAND_INS))
         self._faults = np.zeros((len(self._ids), players, len(Fault)), np.int32)
         self._first_faults: dict[int, str] = {}
+        self._sample = contest.weighed_among(tables)
         self._history: list[Array] = []
         self._messages: list[list[tuple[int, str]]] = [[] for _ in self._ids]
 
@@ -136,7 +139,7 @@ class _Match:
             for entrant in np.unique(to_act[playing]).tolist():
                 turn = np.flatnonzero(playing & (to_act == entrant))
                 actions[turn] = self._moves_of(entrant, turn, step)
-            if contest.replays:
+            if contest.replays or self._sample:
                 self._history.append(np.where(playing, actions, -1).astype(np.int32))
             step = self._batch.step(actions)
             self._tell_of_ends(np.flatnonzero(playing & step.done), seated, step)
@@ -159,7 +162,18 @@ class _Match:
             counters,
             self._all_moves() if contest.replays else None,
             deals.read(self._batch) if contest.deals else None,
+            self._weighed(seated),
         )
+
+    def _weighed(self, seated: Array) -> list[Weighed]:
+        if not (self._contest.weighing and self._sample):
+            return []
+        moves, games = self._all_moves(), []
+        for number in self._sample:
+            row = number - int(self._ids[0])
+            deal, entrants = int(self._deals[row // seated.shape[1]]), tuple(seated[row].tolist())
+            games.append(Sampled(number, deal, moves[row].actions.tolist(), entrants))
+        return weigh(self._contest.weighing, self._contest.playouts(), games)
 
     def _moves_of(self, entrant: int, games: Array, step: Step) -> Array:
         contestant = self._contestants[entrant]

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mobzoo.core.records import Array
-from mobzoo_training import deals
 from mobzoo_training.intervals import interval
 from mobzoo_training.tournaments.contest import Contest
+from mobzoo_training.tournaments.dealings import DealBook
 from mobzoo_training.tournaments.findings import MOST_COMPARED, Findings, SeatEffect
 from mobzoo_training.tournaments.matches import Played
 from mobzoo_training.tournaments.standings import Tallies
@@ -32,14 +32,13 @@ class Scorer:
         self._contest, self._tallies = contest, Tallies(contest)
         self._seated: list[Array] = []
         self._shares: list[Array] = []
-        self._deals = deals.Tally(contest.setup, len(contest.names)) if contest.deals else None
+        self._deals = DealBook(contest)
 
-    def add(self, played: Played, deal_counts: Array | None) -> None:
+    def add(self, played: Played, stored_counts: Array | None = None) -> None:
         self._tallies.add(played)
         self._seated.append(played.entrant.astype(np.int16))
         self._shares.append(played.win_share)
-        if self._deals is not None and deal_counts is not None:
-            self._deals.add(deal_counts, played.entrant, played.win_share)
+        self._deals.add(played, stored_counts)
 
     def report(self, plan: dict[str, Any]) -> Report:
         """`plan` is the contest as it is stored."""
@@ -84,5 +83,6 @@ class Scorer:
             tuple(names[one] for one in order if winless[one]),
             tuple(names[one] for one in order if unbeaten[one]),
             int((~shares.any(axis=2)).sum()),
-            () if self._deals is None else tuple(self._deals.measures(names)),
+            self._deals.measures(),
+            self._deals.gains(),
         )

@@ -9,6 +9,7 @@ import json
 import os
 import sys
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -23,13 +24,22 @@ from mobzoo.core.files import contents, locked_folder, patiently, reading, write
 from mobzoo.core.records import Array
 from mobzoo_agents.registry import resolve
 from mobzoo_training import deals
+from mobzoo_training.deals.weighing import Weighed
 from mobzoo_training.tournaments import rows, stored
 from mobzoo_training.tournaments.contest import Contest
 from mobzoo_training.tournaments.fingerprints import fits
 from mobzoo_training.tournaments.matches import Played
 from mobzoo_training.tournaments.report import Report
 from mobzoo_training.tournaments.standings import Notes
-from mobzoo_training.tournaments.stored import ACTIONS, DEAL_COUNTS, DEALS, GAMES, PLAN, PROGRESS
+from mobzoo_training.tournaments.stored import (
+    ACTIONS,
+    DEAL_COUNTS,
+    DEALS,
+    GAMES,
+    PLAN,
+    PROGRESS,
+    WORTH,
+)
 
 _MOST_SET_ASIDE = 64_000_000
 
@@ -46,6 +56,8 @@ class Results:
             self._headers[ACTIONS] = rows.encoded([rows.ACTION_COLUMNS])
         if contest.deals:
             self._headers |= {DEALS: deals.csv_header(contest.setup), DEAL_COUNTS: b""}
+        if contest.weighing:
+            self._headers[WORTH] = rows.encoded([Weighed._fields])
         if not (folder / PROGRESS).exists() and not (folder / GAMES).exists():
             write_json(folder / PROGRESS, stored.Progress(tables=0, files={}).model_dump())
         self._progress = progress = stored.read_progress(folder)
@@ -68,8 +80,11 @@ class Results:
         with ExitStack() as stack:
             files = {
                 name: stack.enter_context(stored.checked(self._folder, name, self._progress))
-                for name in self._files.keys() & {GAMES, DEAL_COUNTS}
+                for name in self._files.keys() & {GAMES, DEAL_COUNTS, WORTH}
             }
+            weighed: deque[Weighed] = deque()
+            if contest.weighing:
+                weighed += rows.read_weighed(files[WORTH].read(self._files[WORTH][0]))
             for played in rows.read_games(files[GAMES], contest.schedule, batches):
                 if played.table[0] == 0:
                     played = played._replace(**vars(self._notes))
@@ -78,7 +93,10 @@ class Results:
                     size = self._files[DEAL_COUNTS][0] // self.tables * len(played.table)
                     counts = np.frombuffer(files[DEAL_COUNTS].read(size), "<i4")
                     counts = counts.reshape(len(played.table) * players, players, -1)
-                yield played, counts
+                mine = []
+                while weighed and weighed[0].game // players <= played.table[-1]:
+                    mine.append(weighed.popleft())
+                yield played._replace(weighed=mine), counts
             if any(file.tell() != self._files[name][0] for name, file in files.items()):
                 raise stored.unfitting(self._folder)
 
@@ -89,6 +107,8 @@ class Results:
         if played.dealings is not None:
             parts[DEALS] = deals.csv_rows(played.dealings, played, self._contest.names)
             parts[DEAL_COUNTS] = played.dealings.counts.astype("<i4").tobytes()
+        if self._contest.weighing:
+            parts[WORTH] = rows.encoded(played.weighed)
         for name, data in parts.items():
             path = self._folder / name
             try:
@@ -131,10 +151,10 @@ class Results:
         self._files[path.name] = length + len(data), zlib.crc32(data, checksum)
 
 
-def recorded_versions(out: str | os.PathLike[str]) -> dict[str, str | None]:
-    """Of the agents of a tournament that was begun in the folder."""
+def begun_in(out: str | os.PathLike[str]) -> dict[str, Any]:
+    """The plan of a tournament that was begun in the folder, or nothing."""
     folder = Path(out).expanduser()
-    return stored.read_plan(folder)["versions"] if os.path.exists(folder / PLAN) else {}
+    return stored.read_plan(folder) if os.path.exists(folder / PLAN) else {}
 
 
 @contextmanager
@@ -176,6 +196,8 @@ def _plan_in(folder: Path, contest: Contest) -> dict[str, Any] | None:
         same_game = plan["setup"]["game"] == contest.setup.game.id
         setup = mobzoo.setup(**plan["setup"]).to_dict() if same_game else plan["setup"]
     wanted["mobzoo"] = plan["mobzoo"]
+    if "weighing" in plan:
+        wanted.setdefault("weighing", None)
     for name, entrant in zip(contest.names, contest.entrants, strict=True):
         if isinstance(entrant, str) and fits(resolve(entrant), plan["fingerprints"].get(name)):
             wanted["fingerprints"][name] = plan["fingerprints"][name]

@@ -1,6 +1,7 @@
 """Games as the rows of `games.csv` and `actions.csv`, and back."""
 
 import csv
+import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -9,6 +10,7 @@ from typing import IO
 
 import numpy as np
 
+from mobzoo_training.deals.weighing import Weighed
 from mobzoo_training.tournaments.matches import Moves, Played, seating
 from mobzoo_training.tournaments.schedule import Schedule
 
@@ -73,6 +75,14 @@ def read_games(file: IO[bytes], schedule: Schedule, batches: Iterable[range]) ->
         yield Played(
             np.array(tables), deal[:, 0, 0], entrant, score, shares, stopped, counts, {}, {}
         )
+
+
+def read_weighed(data: bytes) -> list[Weighed]:
+    readers = (int, str, int, int, int, *[float] * 7, int)
+    return [
+        Weighed._make(read(cell) if cell else None for read, cell in zip(readers, row, strict=True))
+        for row in _rows(io.BytesIO(data))
+    ]
 
 
 def read_seats(file: IO[bytes], game: int, players: int) -> list[dict[str, str]]:

@@ -25,6 +25,7 @@ class Use(Code):
     SEATING = 104
     TRAINING = 105
     STAND_INS = 106
+    WEIGHING = 121
 
 
 def deal_of(seed: int, table: int) -> int:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from mobzoo_training.deals import Measure
+from mobzoo_training.deals.gains import Gains
 from mobzoo_training.tournaments.findings import Findings
 from mobzoo_training.tournaments.standings import Standing
 
@@ -20,6 +22,8 @@ class Section(NamedTuple):
     words: int
     """How many of the first columns hold words. The rest hold figures."""
     notes: Sequence[str]
+    cases: Sequence[Sequence[int]] = ()
+    """For the page: how many lie behind each figure."""
 
 
 def percents(ci95: tuple[float, float] | None) -> str:
@@ -141,10 +145,52 @@ def extras(standings: Sequence[Standing]) -> list[Section]:
     return [section for section in (faults, counts) if section.rows]
 
 
-def deals(report: Findings) -> list[Section]:
-    cells = {(measure.name, measure.agent): measure.text() for measure in report.measures}
-    about = {measure.name: measure.about for measure in report.measures}
-    rows = [(about[name], *(cells[name, one.agent] for one in report)) for name in about]
-    notes = ["The 95% intervals are in brackets."]
-    section = Section("Deals", ("measure", *(one.agent for one in report)), rows, 1, notes)
-    return [section] if rows else []
+def deals(
+    standings: Sequence[Standing], measures: Sequence[Measure], worth: Gains | None
+) -> list[Section]:
+    """The counts from all games, and what a sample was worth, where there are any."""
+    brackets = "The 95% intervals are in brackets."
+    found = [_by_agent("Deals", standings, measures, [brackets])] if measures else []
+    if worth is None:
+        return found
+    notes = [
+        worth.text(),
+        f"Gains and harm are in points of the chance of winning, or in score. {brackets}",
+        "A share of the surplus is given only where there clearly is one.",
+        "An offer is shown to lose only by many more playouts, from what its taker knew. "
+        "Small losses escape that, and appear in the mean gain.",
+    ]
+    if worth.unexplained:
+        notes.append(
+            f"Broken promises left out, as no way to keep them was found: {worth.unexplained:,}."
+        )
+    return [*found, _by_agent("What bargains were worth", standings, worth.measures, notes)]
+
+
+def _by_agent(
+    title: str, standings: Sequence[Standing], measures: Sequence[Measure], notes: Sequence[str]
+) -> Section:
+    agents, about = [one.agent for one in standings], {one.name: one.about for one in measures}
+    cells = {(one.name, one.agent): one for one in measures}
+    rows = [(about[name], *(cells[name, agent].text() for agent in agents)) for name in about]
+    cases = [[cells[name, agent].cases for agent in agents] for name in about]
+    return Section(title, ("measure", *agents), rows, 1, notes, cases)
+
+
+def verdict(report: Findings) -> str:
+    """One sentence on who is ahead, and whether that is significant."""
+    first, second = report[0].agent, report[1].agent
+    leads = {one.rival: one for one in report.head_to_head if one.agent == first}
+    lead, after = leads[second], f"After {report.plan['games']:,} games"
+    if abs(lead.lead) < 1e-6:
+        return f"{after}, nobody is ahead: {first} and {second} have the same rating."
+    ahead = f"{after}, {first} is ahead of {second} by {lead.lead:.{int(lead.lead < 10)}f} points"
+    if lead.lead_ci95 is None:
+        return f"{ahead}, but there are too few deals to say whether that is significant."
+    ahead += f" (95% interval {points(lead.lead_ci95, '+')})"
+    close = [rival for rival, one in leads.items() if not one.lead_ci95 or one.lead_ci95[0] <= 0]
+    if second in close:
+        return f"{ahead}, which is not significant."
+    if close:
+        return f"{ahead}, which is significant, but its lead over {close[0]} is not."
+    return f"{ahead}, which is significant."

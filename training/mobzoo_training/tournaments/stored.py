@@ -16,7 +16,12 @@ from mobzoo_training.tournaments.contest import FORMAT
 
 PLAN, PROGRESS, RANKING, PAGE = "tournament.json", "progress.json", "ranking.json", "report.html"
 GAMES, ACTIONS, DEALS, DEAL_COUNTS = "games.csv", "actions.csv", "deals.csv", "deal_counts.bin"
+WORTH = "worth.csv"
 LARGEST_JSON = 64_000_000
+
+
+class _StoredWeighing(BaseModel):
+    assume: str
 
 
 class _StoredPlan(BaseModel):
@@ -30,6 +35,7 @@ class _StoredPlan(BaseModel):
     fingerprints: dict[str, str | None]
     seed: int
     replays: bool
+    weighing: _StoredWeighing | None = None
     setup: StoredSetup
 
     @model_validator(mode="after")
