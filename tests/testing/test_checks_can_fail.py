@@ -84,7 +84,7 @@ def share_the_batch(env, memo):
 
 
 def reuse_buffers(batch, _):
-    batch._reused = batch._new_step(batch.games)
+    batch._steps.reused = batch._steps.new(batch.games)
 
 
 def play_anything(env, action):

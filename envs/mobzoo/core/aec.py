@@ -71,7 +71,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         }
         self.state_space = spaces.Box(-1, 1, (game.state_size,), np.float32)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._batch = Batch(setup, 1, auto_reset=False, reuse_buffers=True)
+        self._batch = Batch(setup, 1, auto_reset=False, reuse_buffers=True, observations=False)
         self._action = np.zeros(1, np.int64)
         self._log = EventLog()
         self._forget()
@@ -107,9 +107,7 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         self._played = None  # no deal and no moves lead here
         state = self._state
         self.setup.game.kernels.legal(batch._records, batch._masks)
-        assert batch._reused is not None
-        self._step = batch._reused
-        self._step.observation[...] = batch.observe(state.seat)
+        self._step = batch._steps.new(1)
         self._step.seat[0] = state.seat
         self._seat_everybody()
         if state.over:
@@ -218,12 +216,13 @@ class MobZooEnv(AECEnv[str, Any, Any]):
         return self._seats[agent]
 
     def observe(self, agent: str) -> dict[str, Array]:
-        seat, masks = self._seat_of(agent), self._batch._masks
-        if seat == self._step.seat.item():
-            return {"observation": self._step.observation[0].copy(), "action_mask": masks[0].copy()}
-        out = np.empty_like(self._step.observation)
-        self.setup.game.kernels.observe(self._batch._records, np.array([seat]), out)
-        return {"observation": out[0], "action_mask": np.zeros_like(masks[0])}
+        seat, game, mask = self._seat_of(agent), self.setup.game, self._batch._masks[0]
+        acts = seat == self._step.seat.item()
+        out = np.empty((1, game.observation_size), np.float32)
+        game.kernels.observe(
+            self._batch._records, self._step.seat if acts else np.array([seat]), out
+        )
+        return {"observation": out[0], "action_mask": mask.copy() if acts else np.zeros_like(mask)}
 
     def state(self) -> Array:
         return self._batch.state()[0]

@@ -1,10 +1,6 @@
 """Many games stepped together."""
 
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,50 +9,29 @@ from mobzoo.core import registry
 from mobzoo.core.batch_log import BYTES_A_GAME, BatchLog
 from mobzoo.core.chance import Stream, fork, seed_or_fresh
 from mobzoo.core.compiler import kernel
-from mobzoo.core.endings import Endings, Outcome
+from mobzoo.core.counts import expand
+from mobzoo.core.endings import Endings
 from mobzoo.core.errors import LARGEST_SEED, MobZooError, whole_number
 from mobzoo.core.events import Event, decode
 from mobzoo.core.kernels import Mode, nth_deal
+from mobzoo.core.limits import integers
+from mobzoo.core.limits import require_memory as require_memory
 from mobzoo.core.masks import first_illegal, pick_at_random, replace_illegal
 from mobzoo.core.messages import Message, message_from
+from mobzoo.core.observing import memo_of
 from mobzoo.core.positions import Positions, Starts, one_a_game
 from mobzoo.core.records import Array
-from mobzoo.core.recycling import Recycler
 from mobzoo.core.setup import Setup
+from mobzoo.core.steps import Step as Step
+from mobzoo.core.steps import Steps
+from mobzoo.core.threads import MOST_THREADS, spread
+from mobzoo.core.threads import cores as cores
 from mobzoo.core.view import View, Views, header
 
 MOST_GAMES = 2**31 - 1
-MOST_THREADS = 1024
 _DEAL = int(Mode.DEAL)
 _PICKS_WORTH_A_THREAD = 8192  # fewer take less time than waking one
-
-
-class Step(NamedTuple):
-    """After a restart, the last five describe the old game and the first four the new."""
-
-    observation: Array
-    """[games, size] float32, for the seat to act."""
-    action_mask: Array
-    """[games, actions] int8"""
-    seat: Array
-    """[games] int64"""
-    deal: Array
-    """[games] int64: `env.reset(seed=deal)` deals the same game."""
-    done: Array
-    """[games] bool: finished or truncated."""
-    truncated: Array
-    """[games] bool: stopped by `max_cycles`, with no winner."""
-    reward: Array
-    """[games, players] float32"""
-    final_scores: Array
-    """[games, players] int32, zero until done."""
-    win_share: Array
-    """[games, players] float32, zero until done."""
-
-    def outcome(self, row: int) -> Outcome:
-        """How a game that is `done` ended."""
-        scores, shares = self.final_scores[row].tolist(), self.win_share[row].tolist()
-        return Outcome(tuple(scores), tuple(shares), bool(self.truncated[row]))
+_GAMES_A_PASS = 1024  # played and then observed, while their records are still in the cache
 
 
 @kernel
@@ -65,36 +40,13 @@ def _own_deals(seed: int, games: Array, dealt: Array, deals: Array) -> None:
         deals[games[row]] = nth_deal(seed, int(games[row]), int(dealt[games[row]]))
 
 
-def cores() -> int:
-    """Those that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@cache
-def _pool(workers: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(workers, "mobzoo")
-
-
-if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's threads
-    os.register_at_fork(after_in_child=_pool.cache_clear)
-
-
-def _refuse_if_too_large(setup: Setup, games: int, events: bool) -> None:
+def _refuse_if_too_large(setup: Setup, games: int, observed: int, memo: int, events: bool) -> None:
     game = setup.game
+    kept = game.state.dtype.itemsize + memo + game.actions.size + 8 * setup.players
+    step = observed + game.actions.size + 12 * setup.players + 18
     # The caller still holds the last step while the next is made.
-    step = 4 * game.observation_size + game.actions.size + 12 * setup.players + 18
-    needed = games * (game.state.dtype.itemsize + game.actions.size + 8 * setup.players + 2 * step)
-    needed += games * BYTES_A_GAME if events else 0
+    needed = games * (kept + 2 * step + (BYTES_A_GAME if events else 0))
     require_memory(needed, f"{games:,} games of {game.name}")
-
-
-def require_memory(needed: int, what: str, advice: str = "") -> None:
-    if hasattr(os, "sysconf") and needed > (
-        has := os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    ):
-        raise MobZooError(
-            f"{what} need {needed / 1e9:,.1f} GB, and this machine has {has / 1e9:,.1f} GB{advice}"
-        )
 
 
 class Batch:
@@ -114,12 +66,17 @@ class Batch:
         reuse_buffers: bool = False,
         observations: bool = True,
         events: bool = False,
+        compact: bool = False,
     ) -> None:
         self.setup = setup
         self.games = whole_number("the number of games", games, 1, MOST_GAMES)
         self.players = setup.players
         self.threads = min(whole_number("threads", threads, 1, MOST_THREADS), self.games)
-        _refuse_if_too_large(setup, self.games, events)
+        game = setup.game
+        number = np.dtype(np.int16 if compact and game.small_counts else np.float32)
+        observed = game.observation_size if observations else 0
+        memo = memo_of(game).dtype.itemsize if observations and game.small_counts else 0
+        _refuse_if_too_large(setup, self.games, observed * number.itemsize, memo, events)
         self.illegal_moves = np.zeros((self.games, self.players), np.int64)
         """How many actions `on_illegal="random"` has replaced since the reset."""
         self._seed = seed_or_fresh(seed)
@@ -129,10 +86,9 @@ class Batch:
         self._masks = np.zeros((self.games, setup.game.actions.size), np.int8)
         self._deals = np.zeros(self.games, np.int64)
         self._dealt = np.zeros(self.games, np.int64)
-        self._observed = setup.game.observation_size if observations else 0
-        self._observations = Recycler((self.games, self._observed), np.float32)
-        self._action_masks = Recycler(self._masks.shape, np.int8)
-        self._reused = self._new_step(self.games) if reuse_buffers else None
+        self._observes = observations
+        self._memos = np.zeros((self.games, memo), np.uint8)
+        self._steps = Steps(setup, self.games, observed, number, reuse_buffers)
         self._log = BatchLog(self.games, self.players) if events else None
         self._endings = Endings()
         self._started = False
@@ -151,7 +107,7 @@ class Batch:
         if deals is not None and positions is not None:
             raise MobZooError("give deals or positions, not both")
         starts = None if positions is None else one_a_game(positions, self.setup, self.games)
-        chosen = None if deals is None else _integers("deals", deals, self.games, LARGEST_SEED)
+        chosen = None if deals is None else integers("deals", deals, self.games, LARGEST_SEED)
         if seed is not None:
             self._seed, self._resets = seed_or_fresh(seed), 0
         elif self._started:
@@ -170,14 +126,14 @@ class Batch:
     def restart(self, games: ArrayLike, deals: ArrayLike | None = None) -> Step:
         """Give some games their next deals, or these, whether they are over or not."""
         rows = self._distinct_rows(games)
-        chosen = None if deals is None else _integers("deals", deals, len(rows), LARGEST_SEED)
+        chosen = None if deals is None else integers("deals", deals, len(rows), LARGEST_SEED)
         self._dealt[rows] += 1
         return self._deal(rows, chosen)
 
     def step(self, actions: ArrayLike, games: ArrayLike | None = None) -> Step:
         """Play one action in each game. A game that waits at its end ignores its action."""
         rows = self._distinct_rows(games)
-        chosen = _integers("actions", actions, len(rows))
+        chosen = integers("actions", actions, len(rows))
         if (row := first_illegal(self._records, self._masks, rows, chosen)) >= 0:
             if self.setup.options.on_illegal == "raise":
                 raise illegal_action(self.view(rows[row]), int(chosen[row]), f"game {rows[row]}: ")
@@ -204,18 +160,29 @@ class Batch:
         if self.games < _PICKS_WORTH_A_THREAD:
             pick_at_random(self._masks, key, out, 0, self.games)
         else:
-            self._spread(self.games, pick_at_random, self._masks, key, out)
+            spread(self.threads, self.games, pick_at_random, self._masks, key, out)
         return out
 
     def observe(self, seats: ArrayLike, games: ArrayLike | None = None) -> Array:
         """[games, size]: each game as one seat sees it. `seats` is one seat, or one a game."""
         rows = self._rows(games)
         every = np.full(len(rows), seats) if np.ndim(seats) == 0 else seats
-        seats = _integers("seats", every, len(rows), self.players - 1)
+        seats = integers("seats", every, len(rows), self.players - 1)
         records = self._records if games is None else self._records.take(rows, 0)
         out = np.empty((len(rows), self.setup.game.observation_size), np.float32)
         self.setup.game.kernels.observe(records, seats, out)
         return out
+
+    def expand(self, observation: ArrayLike) -> Array:
+        """[..., size] float32: what compact observations stand for. Floats come back as given."""
+        game, given = self.setup.game, np.asarray(observation)
+        kinds = ("int16", "float32") if game.small_counts else ("float32",)
+        if given.shape[-1:] != (game.observation_size,) or given.dtype not in kinds:
+            raise MobZooError(
+                f"an observation of {game.id} is {game.observation_size} numbers in "
+                f"{' or '.join(kinds)}, not {given.dtype} of shape {given.shape}"
+            )
+        return given if given.dtype == np.float32 else expand(given, game.scales)
 
     def action_masks(self) -> Array:
         """[games, actions] int8, for the seats to act."""
@@ -259,7 +226,7 @@ class Batch:
         was set has its own. `events=False` saves copying the events of a batch that keeps them.
         """
         rows = self._rows(games)
-        named = self._ids(rows) if ids is None else _integers("ids", ids, self.games)[rows]
+        named = self._ids(rows) if ids is None else integers("ids", ids, self.games)[rows]
         records = self._records.take(rows, 0)
         views = self._views(rows, records, header(records, "seat").astype(np.int64), named, events)
         views.action_mask = self._masks.take(rows, 0)
@@ -367,87 +334,34 @@ class Batch:
         self.setup.game.kernels.legal(self._records, self._masks)
         step.action_mask[:], step.deal[:] = self._masks, self._deals
         step.seat[:] = header(self._records, "seat")
-        if step.observation.shape[1]:
-            self.setup.game.kernels.observe(self._records, step.seat, step.observation)
+        if self._observes:
+            self._memos[:] = 0
+            self._show(self._all, step, 0, self.games)
         return step
 
     def _announce(self, rows: Array, step: Step) -> None:
         for row in np.flatnonzero(step.done).tolist():
             self._endings.announce(int(rows[row]), step.outcome(row))
 
-    def _new_step(self, games: int) -> Step:
-        if games == self.games:
-            observation, action_mask = self._observations.new(), self._action_masks.new()
-        else:
-            observation = np.empty((games, self._observed), np.float32)
-            action_mask = np.empty((games, self._masks.shape[1]), np.int8)
-        table = games, self.players
-        return Step(
-            observation,
-            action_mask,
-            np.empty(games, np.int64),
-            np.empty(games, np.int64),
-            np.empty(games, np.bool_),
-            np.empty(games, np.bool_),
-            np.empty(table, np.float32),
-            np.empty(table, np.int32),
-            np.empty(table, np.float32),
-        )
-
     def _play(self, mode: int, rows: Array, actions: Array, log: int = 0) -> Step:
-        games = len(rows)
-        step = self._reused if self._reused and games == self.games else self._new_step(games)
-        self._spread(
-            games,
-            self.setup.game.kernels.play,
-            mode,
-            self._seed,
-            log,
-            self.setup.template,
-            self._records,
-            self._masks,
-            self._deals,
-            self._dealt,
-            rows,
-            actions,
-            *step,
-        )
+        step = self._steps.new(len(rows))
+        spread(self.threads, len(rows), self._play_some, mode, rows, actions, log, step)
         return step
 
-    def _spread(self, games: int, work: Callable[..., None], *arguments: Any) -> None:
-        """Call a kernel whose last arguments are a range of games, on all threads."""
-        if self.threads == 1:
-            work(*arguments, 0, games)
-            return
-        edges = [games * part // self.threads for part in range(self.threads + 1)]
-        pool = _pool(self.threads - 1)
-        others = [
-            pool.submit(work, *arguments, edges[part], edges[part + 1])
-            for part in range(1, self.threads)
-        ]
-        try:
-            work(*arguments, 0, edges[1])
-        finally:
-            for other in others:
-                other.result()
+    def _play_some(
+        self, mode: int, rows: Array, actions: Array, log: int, step: Step, start: int, stop: int
+    ) -> None:
+        play, template = self.setup.game.kernels.play, self.setup.template
+        games = self._records, self._masks, self._deals, self._dealt
+        for first in range(start, stop, _GAMES_A_PASS):
+            last = min(first + _GAMES_A_PASS, stop)
+            play(mode, self._seed, log, template, *games, rows, actions, *step[1:], first, last)
+            if self._observes:
+                self._show(rows, step, first, last)
 
-
-def _integers(what: str, given: Any, games: int, most: int | None = None) -> Array:
-    """One integer a game, in the one array type that the kernels are compiled for."""
-    try:
-        values = np.asarray(given)
-    except ValueError:  # ragged
-        values = np.asarray(given, object)
-    if values.shape != (games,) or (games and values.dtype.kind not in "iu"):
-        raise MobZooError(
-            f"{what} must be {games} whole numbers, one a game, "
-            f"not {values.dtype} of shape {values.shape}"
-        )
-    if most is not None and games and (values.min() < 0 or values.max() > most):
-        raise MobZooError(f"{what} must lie between 0 and {most}")
-    if values.dtype == np.int64 and values.flags.carray:
-        return values
-    return np.array(values, np.int64)
+    def _show(self, rows: Array, step: Step, start: int, stop: int) -> None:
+        out = step.observation.view(np.uint8)
+        self.setup.game.kernels.show(self._records, self._memos, rows, out, start, stop)
 
 
 def illegal_action(view: View, action: int, prefix: str = "") -> MobZooError:
@@ -468,6 +382,7 @@ def batch(
     reuse_buffers: bool = False,
     observations: bool = True,
     events: bool = False,
+    compact: bool = False,
     **options: Any,
 ) -> Batch:
     """`games` games in one array.
@@ -476,6 +391,9 @@ def batch(
     With `reuse_buffers=True` each step overwrites the arrays of the one before.
     With `observations=False` a step's observations have no columns, for agents that use `views`.
     With `events=True` each game's events are kept since its deal, for `events` and for views.
+    With `compact=True` a step's observations are int16, if the game allows, for `expand` to scale.
     """
     setup = registry.setup(game, players, **options)
-    return Batch(setup, games, seed, threads, auto_reset, reuse_buffers, observations, events)
+    return Batch(
+        setup, games, seed, threads, auto_reset, reuse_buffers, observations, events, compact
+    )

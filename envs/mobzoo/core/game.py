@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mobzoo.core.components import Components
+from mobzoo.core.counts import Scales, has_small_counts, scales_for
 from mobzoo.core.errors import MobZooError
 from mobzoo.core.events import EventKind, Reading
 from mobzoo.core.kernels import Kernels
@@ -120,6 +121,16 @@ class Game:
     @cached_property
     def observation_size(self) -> int:
         return self.observation.dtype.itemsize // FLOAT_BYTES
+
+    @cached_property
+    def small_counts(self) -> bool:
+        """Whether a `compact` batch observes in int16, and not in floats."""
+        return has_small_counts(self)
+
+    @cached_property
+    def scales(self) -> Scales:
+        """What the numbers of a compact observation stand for."""
+        return scales_for(self)
 
     @cached_property
     def state_size(self) -> int:

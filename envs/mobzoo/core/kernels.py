@@ -10,24 +10,14 @@ from typing import TYPE_CHECKING, Any
 from mobzoo.core.chance import Stream, fork
 from mobzoo.core.compiler import Code, kernel, rule
 from mobzoo.core.events import FORCED, emit, empty_log, nth_log
-from mobzoo.core.layout import scales_of
 from mobzoo.core.masks import count_legal, nth_legal
-from mobzoo.core.memory import (
-    clear,
-    copy,
-    prefetch,
-    record_at,
-    scale_counts,
-    scratch_floats,
-    sized,
-)
+from mobzoo.core.memory import clear, copy, prefetch, record_at, scratch_floats, sized
+from mobzoo.core.observing import LOOK_AHEAD, observer, shower
 from mobzoo.core.records import Array
 from mobzoo.core.state import MOST_PLAYERS
 
 if TYPE_CHECKING:
     from mobzoo.core.game import Game
-
-_LOOK_AHEAD = 2  # games; a batch's observations outgrow the near caches
 
 
 class Mode(Code):
@@ -90,29 +80,14 @@ class Kernels:
         return tally
 
     @cached_property
-    def see(self) -> Callable[[Any, int, Any], None]:
-        """The rule (state, seat, observation) that overwrites an observation with floats."""
-        observe, (slopes, offsets) = self._game.rules.observe, scales_of(self._game.blocks)
-        has_counts = bool(offsets.any())
-
-        @rule
-        def see(state: Any, seat: int, out: Any) -> None:
-            clear(out)
-            observe(state, seat, out)
-            if has_counts:
-                scale_counts(out, slopes, offsets)
-
-        return see
-
-    @cached_property
     def play(self) -> Callable[..., None]:
-        """Deal or step `games[start:stop]`, and describe each for the seat to act.
+        """Deal or step `games[start:stop]`, and write all of a `Step` but its observations.
 
         The actions, and all that is written after them, have a row for each of `games`.
         """
         game, advance, tally = self._game, self.advance, self.tally
-        State, Observation, scale = game.state, game.observation, game.score_scale
-        reset, see, score, size = game.reset, self.see, game.rules.score, game.actions.size
+        State, scale = game.state, game.score_scale
+        reset, score, size = game.reset, game.rules.score, game.actions.size
         pays_own_score, deal_next_game = game.rules.pays_own_score, game.rules.deal_next_game
 
         @rule
@@ -149,7 +124,6 @@ class Kernels:
             dealt: Array,
             games: Array,
             actions: Array,
-            observation: Array,
             action_mask: Array,
             seat: Array,
             deal: Array,
@@ -165,14 +139,12 @@ class Kernels:
             clear(reward[start:stop])
             clear(final_scores[start:stop])
             clear(win_share[start:stop])
-            players, observes = reward.shape[1], observation.shape[1] > 0
+            players = reward.shape[1]
             for row in range(start, stop):
                 i = int(games[row])
                 state = record_at(State, records, i)
-                ahead = min(row + _LOOK_AHEAD, stop - 1)
+                ahead = min(row + LOOK_AHEAD, stop - 1)
                 prefetch(record_at(State, records, int(games[ahead])))
-                if observes:
-                    prefetch(record_at(Observation, observation, ahead))
                 pay = scratch_floats(MOST_PLAYERS)
                 moves = mode != Mode.DEAL and not state.over
                 if moves:
@@ -206,21 +178,18 @@ class Kernels:
                 seat[row], deal[row] = state.seat, deals[i]
                 # A copy, so that nothing a caller does to a step can let an illegal move through.
                 copy(sized(action_mask[row], size), masks[i])
-                if observes:
-                    see(state, state.seat, record_at(Observation, observation, row))
 
         return kernel(play, game.id)
 
     @cached_property
     def observe(self) -> Callable[[Array, Array, Array], None]:
         """(records, seats, observations)"""
-        State, Observation, see = self._game.state, self._game.observation, self.see
+        return observer(self._game)
 
-        def observe(records: Array, seats: Array, out: Array) -> None:
-            for i in range(len(records)):
-                see(record_at(State, records, i), int(seats[i]), record_at(Observation, out, i))
-
-        return kernel(observe, self._game.id)
+    @cached_property
+    def show(self) -> Callable[[Array, Array, Array, Array, int, int], None]:
+        """The observations that follow `play`."""
+        return shower(self._game)
 
     @cached_property
     def legal(self) -> Callable[[Array, Array], None]:

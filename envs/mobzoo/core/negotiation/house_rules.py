@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mobzoo.core.chance import fork
 from mobzoo.core.compiler import Code, rule
+from mobzoo.core.counts import Reobserve, reobserver
 from mobzoo.core.events import emit
 from mobzoo.core.memory import copy, record_at, scratch_floats
 from mobzoo.core.negotiation.events import TalkEvent
@@ -43,17 +44,20 @@ class Rules(NamedTuple):
     resample: Callable[[Any, int, int], None]
     score: Callable[[Any, int], int]
     won: Callable[[Any, int], bool]
+    reobserve: Reobserve
+    """As `small_counts` was given it."""
     pays_own_score: Callable[[Any], bool] = _never
     deal_next_game: Callable[[Any, Array], bool] = _no_match
     """(state, template): if a game is over and its match is not, begin the next and say so."""
 
 
 def rules_of(game: "Game") -> Rules:
-    plain = Rules(game.mask_is_open, game.observe, game.redact, game.resample, game.score, game.won)
+    own = game.mask_is_open, game.observe, game.redact, game.resample, game.score, game.won
+    plain = Rules(*own, reobserver(game))
     if game.terms is None or not game.terms.wide:
         return plain
     State, WORDS = game.state, -(-game.state.dtype.itemsize // 8)
-    is_open, show, blank, refill, game_score, game_won = plain[:6]
+    is_open, _, blank, refill, game_score, game_won = own
     hide, redraw, reset = hider(game.privacy), redrawer(game.terms, game.privacy), game.reset
 
     @rule
@@ -61,14 +65,17 @@ def rules_of(game: "Game") -> Rules:
         """A forced move in a private sit-down would tell what had been said or promised."""
         return is_open(state) and not (state.talk.private and in_session(state))
 
-    @rule
-    def observe(state: Any, seat: int, out: Any) -> None:
-        known = state
-        if state.talk.ledger != Ledger.PUBLIC:
-            known = record_at(State, scratch_floats(WORDS)[None, :], 0)
-            copy(known, state)
-            hide(known, seat)
-        show(known, seat, out)
+    def from_what_was_heard(show: Callable[[Any, int, Any], Any]) -> Callable[[Any, int, Any], Any]:
+        @rule
+        def observe(state: Any, seat: int, out: Any) -> Any:
+            known = state
+            if state.talk.ledger != Ledger.PUBLIC:
+                known = record_at(State, scratch_floats(WORDS)[None, :], 0)
+                copy(known, state)
+                hide(known, seat)
+            return show(known, seat, out)
+
+        return observe
 
     @rule
     def redact(state: WideTalkState, seat: int) -> None:
@@ -114,8 +121,17 @@ def rules_of(game: "Game") -> Rules:
         reset(state)
         return True
 
+    observe, reobserve = map(from_what_was_heard, (plain.observe, plain.reobserve))
     return Rules(
-        mask_is_open, observe, redact, resample, score, won, _pays_own_score, deal_next_game
+        mask_is_open,
+        observe,
+        redact,
+        resample,
+        score,
+        won,
+        reobserve,
+        _pays_own_score,
+        deal_next_game,
     )
 
 

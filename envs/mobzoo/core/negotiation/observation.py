@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from mobzoo.core.compiler import rule
 from mobzoo.core.layout import squashed
-from mobzoo.core.memory import count_bits
+from mobzoo.core.memory import clear, count_bits
 from mobzoo.core.negotiation.state import (
     DETAILS,
     MOST_KINDS,
@@ -127,15 +127,36 @@ def _observe_rules(state: WideTalkState, out: WideTalkSight) -> None:
 
 
 @rule
-def observe_word(state: AnyTalkState, seat: int, other: int, out: Any) -> None:
-    """What `seat` sees of the dealings of `other`: a `WordSight`, or a `WideWordSight`."""
-    talk = state.talk
-    word, has_offer = talk.words[other], talk.stage > Stage.FLOOR
-    out.muted = talk.muted >> other & 1
+def is_drafting(state: AnyTalkState) -> bool:
+    """If so, the last move was the author's own, and went no further than opening or spelling."""
+    return bool(Stage.FLOOR < state.talk.stage < Stage.ANSWER)
+
+
+@rule
+def reobserve_talk(state: AnyTalkState, seat: int, out: Any) -> None:
+    """Rewrite what drafting changes in the blocks `talk` and `seats` of an observation."""
+    clear(out.talk)
+    observe_talk(state, seat, out.talk)
+    for steps in range(state.players):
+        _observe_part(state, seat, seat_after(state, seat, steps), out.seats[steps])
+
+
+@rule
+def _observe_part(state: AnyTalkState, seat: int, other: int, out: WordSight) -> None:
+    talk, has_offer = state.talk, state.talk.stage > Stage.FLOOR
     out.offers_left = talk.offers_left[other]
     out.approached = talk.approached[seat] >> other & 1
     out.author = has_offer & (talk.author == other)
     out.partner = has_offer & (talk.partner == other)
+
+
+@rule
+def observe_word(state: AnyTalkState, seat: int, other: int, out: Any) -> None:
+    """What `seat` sees of the dealings of `other`: a `WordSight`, or a `WideWordSight`."""
+    talk = state.talk
+    word = talk.words[other]
+    out.muted = talk.muted >> other & 1
+    _observe_part(state, seat, other, out)
     out.promises_to_me = count_bits(word.pending[seat])
     out.promises_from_me = count_bits(talk.words[seat].pending[other])
     for steps in range(MOST_SEATS):

@@ -3,10 +3,16 @@
 from typing import Any
 
 from mobzoo.core.compiler import rule
-from mobzoo.core.memory import count_bits, lowest_bit, spread_bits
+from mobzoo.core.counts import small_counts
+from mobzoo.core.memory import clear, count_bits, lowest_bit, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, promise_bit
-from mobzoo.core.negotiation.observation import observe_talk, observe_word
+from mobzoo.core.negotiation.observation import (
+    is_drafting,
+    observe_talk,
+    observe_word,
+    reobserve_talk,
+)
 from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE, PROMISE_CHOICES, Side, Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, seat_after, steps_to
@@ -32,6 +38,7 @@ from mobzoo.games.bootleggers.state import (
     REMOTE_STILLS,
     ROUNDS,
     SEATS,
+    SPEAKEASIES,
     Ask,
     Dock,
     Phase,
@@ -45,6 +52,20 @@ from mobzoo.games.bootleggers.windows import next_targets
 _DOCKS, _SIZES = len(Dock), len(Size)
 
 
+@rule
+def observe_draft(state: State, seat: int, out: Any) -> bool:
+    if not is_drafting(state):
+        return False
+    reobserve_talk(state, seat, out)
+    observe_threats(state, seat, out.seats[0])  # naming one's face-down card turns it up
+    clear(out.table.in_question)
+    for place in range(SPEAKEASIES):
+        out.speakeasies[place].in_question = 0
+    observe_question(state, seat, out)
+    return True
+
+
+@small_counts(observe_draft)
 @rule
 def observe(state: State, seat: int, out: Any) -> None:
     """Fills an `Observation`, or the fields that v1's shares with it."""
@@ -128,7 +149,13 @@ def observe_mob(state: State, seat: int, other: int, out: SeatSight) -> None:
     out.union_boss = state.union_boss == other
     out.warehouse = mob.warehouse
     out.debt = words[other].owed[seat] - words[seat].owed[other]
-    spread_bits(out.threats, 0, mob.threats | (state.hidden_holder == other) << len(THREATS))
+    observe_threats(state, other, out)
+
+
+@rule
+def observe_threats(state: State, other: int, out: SeatSight) -> None:
+    hides_one = state.hidden_holder == other
+    spread_bits(out.threats, 0, state.mobs[other].threats | hides_one << len(THREATS))
 
 
 @rule

@@ -1,9 +1,11 @@
 """What v1 shows a seat, beyond what `observation` does."""
 
 from mobzoo.core.compiler import rule
+from mobzoo.core.counts import small_counts
 from mobzoo.core.memory import flag_bits, lowest_bit, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import pledged, promise_bit, promised
+from mobzoo.core.negotiation.observation import is_drafting
 from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE, PROMISE_CHOICES, Side, Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, seat_after, steps_to
@@ -37,6 +39,21 @@ _TWICE = tuple(map(int, TWICE))
 
 
 @rule
+def observe_draft(state: State, seat: int, out: Observation) -> bool:
+    if not is_drafting(state):
+        return False
+    for victim in (out.talk.own_choice[Pledge.STRIKE], out.talk.other_choice[Pledge.STRIKE]):
+        if victim:  # pending strikes stay marked
+            out.seats[victim - 1].marked -= 1
+    observation.observe_draft(state, seat, out)
+    out.table.cards_follow = state.cards_follow
+    observe_mob(state, seat, out.seats[0])
+    observe_question(state, seat, out)
+    return True
+
+
+@small_counts(observe_draft)
+@rule
 def observe(state: State, seat: int, out: Observation) -> None:
     observation.observe(state, seat, out)
     observe_table(state, seat, out.table)
@@ -53,6 +70,11 @@ def observe(state: State, seat: int, out: Observation) -> None:
                 observe_promises(state, seat, other, to, out)
     for place in range(state.speakeasy_count):
         observe_speakeasy(state, seat, place, out.speakeasies[place])
+    observe_question(state, seat, out)
+
+
+@rule
+def observe_question(state: State, seat: int, out: Observation) -> None:
     if state.selling != NOWHERE:
         out.speakeasies[state.selling].in_question = 1
     if state.interlude and state.truck != NO_TRUCK:

@@ -3,10 +3,16 @@
 import numpy as np
 
 from mobzoo.core.compiler import rule
+from mobzoo.core.counts import small_counts
 from mobzoo.core.memory import count_bits, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, choices_in
-from mobzoo.core.negotiation.observation import observe_talk, observe_word
+from mobzoo.core.negotiation.observation import (
+    is_drafting,
+    observe_talk,
+    observe_word,
+    reobserve_talk,
+)
 from mobzoo.core.negotiation.state import Side
 from mobzoo.core.records import Array
 from mobzoo.core.state import seat_after, steps_to
@@ -75,6 +81,16 @@ _COLLECTING = 1 << Step.WISEGUY | 1 << Step.TURF | 1 << Step.SHARE
 
 
 @rule
+def observe_draft(state: State, seat: int, out: Observation) -> bool:
+    if not is_drafting(state):
+        return False
+    reobserve_talk(state, seat, out)
+    observe_offer(state, seat, out)
+    return True
+
+
+@small_counts(observe_draft)
+@rule
 def observe(state: State, seat: int, out: Observation) -> None:
     sure = ~unsure(state.bills, seat)
     observe_table(state, seat, sure, out.table)
@@ -98,6 +114,7 @@ def observe(state: State, seat: int, out: Observation) -> None:
             observe_card(state, state.street[space], out.street[space])
     observe_bids(state, seat, out)
     observe_bid_promises(state, seat, out)
+    observe_offer(state, seat, out)
     observe_businesses(state, out)
     observe_bills(state, seat, out)
 
@@ -273,6 +290,10 @@ def observe_bid_promises(state: State, seat: int, out: Observation) -> None:
         sight.own_word = (own_in >> space & 1) - 2 * (own_out >> space & 1)
         sight.rivals_in = rivals_in >> 8 * space & 0xFF
         sight.rivals_out = rivals_out >> 8 * space & 0xFF
+
+
+@rule
+def observe_offer(state: State, seat: int, out: Observation) -> None:
     own = Side.ASK if seat == state.talk.partner else Side.GIVE
     for side in range(2):
         bid = term(state.talk, side ^ own, Promise.BID)

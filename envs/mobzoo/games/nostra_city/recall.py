@@ -1,6 +1,7 @@
 """The rest of what is public, which v1 observes: the past, and all that lies on the table."""
 
 from mobzoo.core.compiler import rule
+from mobzoo.core.counts import small_counts
 from mobzoo.core.memory import count_bits, lowest_bit
 from mobzoo.core.negotiation.state import PROMISE_CHOICES
 from mobzoo.core.state import seat_after, steps_to
@@ -12,7 +13,7 @@ from mobzoo.games.nostra_city.cards import (
     UNDERBOSS,
 )
 from mobzoo.games.nostra_city.layout import Observation, Promise, SeatSight, TableSight
-from mobzoo.games.nostra_city.observation import observe, show_cards
+from mobzoo.games.nostra_city.observation import observe, observe_draft, show_cards
 from mobzoo.games.nostra_city.packs import unsure
 from mobzoo.games.nostra_city.state import (
     DECK,
@@ -26,6 +27,7 @@ from mobzoo.games.nostra_city.state import (
 )
 
 
+@small_counts(observe_draft)
 @rule
 def observe_everything(state: State, seat: int, out: Observation) -> None:
     observe(state, seat, out)
