@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from mobzoo.core.chance import Stream, fork, seed_or_fresh
 from mobzoo.core.compiler import kernel
 from mobzoo.core.records import Array
 from mobzoo.core.view import header
+
+if TYPE_CHECKING:
+    from torch import nn
 
 
 @kernel
@@ -72,6 +76,10 @@ class Agent(ABC):
     @abstractmethod
     def choose(self, views: Views) -> Array:
         """What a subclass writes: `act_batch`, on views that have been checked."""
+
+    def as_module(self) -> "nn.Module":
+        """What `export` writes: (observation, mask) -> logits, or a tuple that starts with them."""
+        raise MobZooError("it is not a network alone; pretrained, a run or a checkpoint is")
 
     def move_keys(self, views: Views) -> Array:
         """A key for each view's random numbers, from the agent's seed, the game and the move."""

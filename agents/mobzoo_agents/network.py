@@ -37,9 +37,9 @@ class Things(nn.Module):
     def logits(self, codes: Tensor, context: Tensor, mask: Tensor) -> dict[int, Tensor]:
         """[batch, actions of the kind], by the kind's first action."""
         ours = torch.cat([mask[:, kind.start : kind.start + kind.size] for kind in self.kinds], 1)
-        rows = ours.amax(dim=1).nonzero()[:, 0]
+        rows = None if torch.compiler.is_exporting() else ours.amax(dim=1).nonzero()[:, 0]
         # In most phases of a large game no legal action points here, and the sums can be skipped.
-        if len(rows) > _MOST_ROWS_TO_PICK * len(codes):
+        if rows is None or len(rows) > _MOST_ROWS_TO_PICK * len(codes):
             scores = self._scores(codes, context)
         else:
             some = self._scores(codes.index_select(0, rows), context.index_select(0, rows))

@@ -24,6 +24,7 @@ from mobzoo_agents.sampling import sample
 
 if TYPE_CHECKING:
     from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+    from torch import nn
 
 STAMP = "mobzoo"
 """The attribute of an observation space that holds its `Stamp`, as JSON data."""
@@ -67,6 +68,27 @@ class Sb3Agent(Agent):
             choices: Any = self._policy.get_distribution(seen).distribution
             logits = choices.logits.cpu().numpy()
         return sample(logits, views.action_mask, self.move_keys(views), self._temperature)[0]
+
+    def as_module(self) -> "nn.Module":
+        from torch import Tensor, nn
+
+        if self._normalize is not np.asarray:
+            raise MobZooError(
+                "VecNormalize's scaling of its observations is no part of its network"
+            )
+
+        class Actor(nn.Module):
+            def __init__(self, policy: Any) -> None:
+                super().__init__()
+                self.policy = policy
+
+            def forward(self, observation: Tensor, mask: Tensor) -> Tensor:
+                features = self.policy.pi_features_extractor(observation)
+                return self.policy.action_net(self.policy.mlp_extractor.forward_actor(features))
+
+        if type(self._policy).get_distribution.__module__.partition(".")[0] != "sb3_contrib":
+            raise MobZooError("its policy has a get_distribution of its own")
+        return Actor(self._policy)
 
 
 def load(

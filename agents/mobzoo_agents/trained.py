@@ -64,6 +64,9 @@ class TrainedAgent(Agent):
                 logits[part], _ = self._runner.predict(views.observation, rows[part], some)
         return choices, logits
 
+    def as_module(self) -> Network:
+        return self._network
+
 
 @contextmanager
 def torch_threads(threads: int) -> Iterator[None]:

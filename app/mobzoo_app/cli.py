@@ -14,6 +14,7 @@ from mobzoo_app.commands.components import components
 from mobzoo_app.commands.demo import demo
 from mobzoo_app.commands.eval import evaluate
 from mobzoo_app.commands.exploit import exploit
+from mobzoo_app.commands.export import export
 from mobzoo_app.commands.games import games
 from mobzoo_app.commands.play import play
 from mobzoo_app.commands.probe import probe
@@ -40,6 +41,7 @@ app.command("tournament")(tournament)
 app.command("benchmark")(benchmark)
 app.command("probe")(probe)
 app.command("exploit")(exploit)
+app.command("export")(export)
 app.command("ablate")(ablate)
 app.command("play")(play)
 app.command("serve")(serve)

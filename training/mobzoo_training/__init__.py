@@ -7,11 +7,13 @@ from mobzoo_training.adapters.gym import register_games as _register_games
 from mobzoo_training.deals import Measure
 from mobzoo_training.deals.worth import move_worth, offer_worth, offers_worth, replay_worth
 from mobzoo_training.exploitation import Exploit, exploit
+from mobzoo_training.exporting import export
 from mobzoo_training.league.settings import Settings
 from mobzoo_training.runs.spec import Summary
 from mobzoo_training.tournaments.ablation import Ablation, ablate
 from mobzoo_training.tournaments.benchmark import benchmark
 from mobzoo_training.tournaments.comparison import Comparison, compare
+from mobzoo_training.tournaments.crossplay import CrossPlay, cross_play
 from mobzoo_training.tournaments.evaluation import FaultWarning, evaluate, tournament
 from mobzoo_training.tournaments.probe import Probe, probe
 from mobzoo_training.tournaments.replays import tournament_replay
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Ablation",
     "Comparison",
+    "CrossPlay",
     "Exploit",
     "FaultWarning",
     "Measure",
@@ -36,8 +39,10 @@ __all__ = [
     "ablate",
     "benchmark",
     "compare",
+    "cross_play",
     "evaluate",
     "exploit",
+    "export",
     "gym_env",
     "move_worth",
     "offer_worth",

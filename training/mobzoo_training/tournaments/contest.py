@@ -129,7 +129,7 @@ def make_contest(
     move_timeout = _checked_timeout(move_timeout)
     names = _distinct([name_of(entrant) for entrant in entrants])
     recorded = map((versions or {}).get, names)
-    given = tuple(map(_unmistakable, entrants, recorded, repeat(setup)))
+    given = tuple(map(unmistakable, entrants, recorded, repeat(setup)))
     agents = tuple(load_entrant(entrant, setup, seed) for entrant in given)
     at_once = min(_games_at_once(agent) for agent in agents)
     return Contest(
@@ -180,7 +180,7 @@ def without_count(name: str, names: Sequence[str]) -> str:
     return bare if bare in names else name
 
 
-def _unmistakable(entrant: Entrant, recorded: str | None, setup: Setup) -> str | Agent:
+def unmistakable(entrant: Entrant, recorded: str | None, setup: Setup) -> str | Agent:
     if isinstance(entrant, os.PathLike):  # Path("random") is a folder
         return os.path.join(".", os.path.expanduser(entrant))
     if not isinstance(entrant, str | Agent):
