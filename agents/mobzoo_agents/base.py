@@ -79,7 +79,7 @@ class Agent(ABC):
 
     def as_module(self) -> "nn.Module":
         """What `export` writes: (observation, mask) -> logits, or a tuple that starts with them."""
-        raise MobZooError("it is not a network alone; pretrained, a run or a checkpoint is")
+        raise MobZooError("it is not a network alone, as a run or a checkpoint is")
 
     def move_keys(self, views: Views) -> Array:
         """A key for each view's random numbers, from the agent's seed, the game and the move."""

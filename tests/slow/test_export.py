@@ -13,6 +13,7 @@ from mobzoo import MobZooError
 from mobzoo_agents.random import RandomAgent
 from mobzoo_app.cli import main
 from mobzoo_training import export, exporting
+from tests.agents.samples import RUN
 from tests.test_docs import ROOT
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read on import
@@ -29,8 +30,8 @@ def session_of(path):
 
 @pytest.mark.parametrize(
     ("game", "name"),
-    [("bootleggers-v0", "pretrained-v0"), ("explosiv-v0", str(SB3_RUN))],
-    ids=["a network that skips idle blocks", "MaskablePPO"],
+    [("bootleggers-v0", "pretrained-v0"), ("explosiv-v0", str(RUN)), ("explosiv-v0", str(SB3_RUN))],
+    ids=["a network that skips idle blocks", "a run", "MaskablePPO"],
 )
 def test_whole_games_have_the_same_moves_in_onnxruntime_as_in_torch(game, name, tmp_path, capsys):
     path = tmp_path / "agent.onnx"
@@ -95,6 +96,7 @@ def test_a_module_of_ones_own_is_exported_for_play_and_left_as_it_was(tmp_path):
     [
         ("heuristic", "a.onnx", "can't export heuristic: it is not a network alone"),
         ("champion", "a.onnx", "it is not a network alone"),
+        ("pretrained:level=2", "a.onnx", "it is not a network alone"),
         (OwnAgent("none"), "a.onnx", "must return a torch.nn.Module"),
         (OwnAgent("branch"), "a.onnx", "branches on its inputs' values"),
         (OwnAgent("state"), "a.onnx", "logits differ in ONNX"),

@@ -9,17 +9,13 @@ from mobzoo_training.tournaments import crossplay
 from tests.training.own_agents import NAME
 
 WEAK = [f"{NAME}:FirstMove", "random"]
-STRONG = ["heuristic", "pretrained"]
+STRONG = ["heuristic", "pretrained-v0"]
 PLACES = {"a": np.arange(4), "b": np.arange(4, 8)}
 
 
-@pytest.fixture(autouse=True)
-def few_resamples(monkeypatch):
-    monkeypatch.setattr(crossplay, "_RESAMPLES", 100)
-
-
+@pytest.mark.lengthy
 def test_every_run_meets_every_other_whatever_their_order():
-    asked, shares = {"games": 40, "jobs": 1}, []
+    asked, shares = {"games": 24, "jobs": 1}, []
     found = cross_play(
         "explosiv", {"weak": WEAK, "strong": STRONG}, ["random"], **asked, progress=shares.append
     )

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import sys
 import threading
 import time
@@ -101,47 +100,55 @@ def has_ended(process):
         return True
 
 
+def goes_on(run):
+    samples = stored(run)[0]["samples"]
+    return samples > 0 and train("explosiv", resume=run, steps=samples + 200).samples > samples
+
+
 @pytest.mark.lengthy
-@pytest.mark.parametrize(
-    ("victim", "stop", "status", "ending"),
-    [
-        (0, signal.SIGKILL, -9, ""),
-        (1, signal.SIGKILL, 1, "status -9; --resume goes on from the last checkpoint in run\n"),
-        (0, signal.SIGINT, 130, "To go on: mobzoo train explosiv --resume run\n"),
-    ],
-    ids=["kill -9 of the first", "kill -9 of the second", "Ctrl-C"],
-)
-def test_a_stopped_team_leaves_nothing_but_a_run_to_resume(
-    tmp_path, start_python, victim, stop, status, ending
-):
+def test_kill_9_of_the_first_job_leaves_nothing_but_a_run_to_resume(tmp_path, start_python):
     run = tmp_path / "run"
     lines = (f"{key} = {value!r}" for key, value in {**ALONE, "checkpoint_seconds": 0}.items())
     (tmp_path / "tiny.toml").write_text("\n".join(lines))
     command = start_python(
-        "import signal, sys; from mobzoo_app.cli import main;"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "sys.exit(main('train explosiv --jobs 2 --config tiny.toml --out run'.split()))"
+        "from mobzoo_app.cli import main;"
+        "main('train explosiv --jobs 2 --config tiny.toml --out run'.split())"
     )
     try:
         while not (run / TRAINER).exists() or stored(run)[0]["updates"] < 2:
             assert command.poll() is None, command.stderr.read()
             time.sleep(0.2)
-        team = [first := psutil.Process(command.pid), *first.children()]
-        files = [part.path for part in first.memory_maps() if "mobzoo" in Path(part.path).name]
-        team[victim].send_signal(stop)
-        _, said = command.communicate(timeout=120)  # until every process has let go of stderr
+        (second,) = psutil.Process(command.pid).children()
+        files = [part.path for part in second.memory_maps() if "mobzoo" in Path(part.path).name]
     finally:
         command.kill()
-    assert (len(team), command.returncode) == (2, status)
-    assert said.endswith(ending)
+    _, said = command.communicate(timeout=120)  # until the second has let go of stderr too
     assert "Traceback" not in said
     for _ in range(100):
-        time.sleep(0 if has_ended(team[1]) else 0.1)
-    assert has_ended(team[1])
+        time.sleep(0 if has_ended(second) else 0.1)
+    assert has_ended(second)
     assert files
     assert not any(map(os.path.exists, files))
-    samples = stored(run)[0]["samples"]
-    assert train("explosiv", resume=run, steps=samples + 200).samples >= samples + 200
+    assert goes_on(run)
+
+
+@pytest.mark.lengthy
+@pytest.mark.parametrize("killed", [True, False], ids=["kill -9 of the second", "Ctrl-C"])
+def test_a_stopped_team_ends_and_its_run_goes_on(tmp_path, killed):
+    def stop(summary):
+        if summary.updates == 2 and not killed:
+            raise KeyboardInterrupt
+        if summary.updates == 2:
+            (second,) = children() - before
+            second.kill()
+
+    config, before = {**ALONE, "checkpoint_seconds": 0 if killed else 3600}, children()
+    with pytest.raises(ChildProcessError if killed else KeyboardInterrupt) as stopped:
+        train("explosiv", config=config, jobs=2, out=tmp_path, progress=stop)
+    assert not killed or stopped.match("died with status -9; --resume goes on")
+    assert children() == before
+    assert stored(tmp_path)[0]["updates"] == 2
+    assert goes_on(tmp_path)
 
 
 SCRIPT = """

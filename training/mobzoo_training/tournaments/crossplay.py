@@ -106,30 +106,26 @@ def estimates(
     from scipy.stats import bootstrap, trim_mean
 
     shares, methods = shares.copy(), list(places)
-    for own in places.values():  # in a run's game against itself, its other seeds stand in
-        shares[own, own] = (shares[np.ix_(own, own)].sum(axis=1) - shares[own, own]) / (
-            len(own) - 1
-        )
-    alone = [np.array([len(shares) + column]) for column in range(len(fixed))]
+    for own in places.values():  # for a run's games against itself, its other seeds stand in
+        others = shares[np.ix_(own, own)].sum(axis=1) - shares[own, own]
+        shares[own, own] = others / (len(own) - 1)
 
-    def figures(*drawn: Array) -> Array:
-        """[methods, the columns of `scores`, then `overall`, then those of `leads`]"""
-        groups = [group.astype(int) for group in (*drawn, *alone)]
-        by_run = np.stack([shares[:, group].mean(axis=1) for group in groups], axis=1)
-        by_run = np.column_stack([by_run, by_run.mean(axis=1)])
-        means = np.array([trim_mean(by_run[own], 0.25) for own in groups[: len(drawn)]])
-        return np.column_stack([means, means[:, -1:] - means[:, -1]])
+    def figures(*drawn: Array, axis: int = -1) -> Array:
+        """[methods, the columns of `scores` and `overall` and those of `leads`, draws]"""
+        picks = [np.atleast_2d(runs).astype(int) for runs in drawn]  # each is [draws, runs]
+        draws = np.arange(len(picks[0]))[:, None]
+        alone = [np.full_like(draws, column) for column in range(*shares.shape)]
+        by_run = np.stack([shares[:, group].mean(axis=2) for group in (*picks, *alone)])
+        by_run = np.concatenate([by_run, by_run.mean(axis=0, keepdims=True)])
+        means = np.stack([trim_mean(by_run[:, own, draws], 0.25, axis=2) for own in picks])
+        found = np.concatenate([means, means[:, -1:] - means[:, -1]], axis=1)
+        return found if drawn[0].ndim > 1 else found[..., 0]
 
-    found = bootstrap(
-        tuple(places.values()),
-        lambda *drawn: figures(*drawn).ravel(),
-        n_resamples=_RESAMPLES,
-        vectorized=False,
-        method="percentile",
-        rng=seed,
-    )
-    values = figures(*places.values())
-    lows, highs = (ends.reshape(values.shape).tolist() for ends in found.confidence_interval)
+    strata = tuple(places.values())
+    ends = bootstrap(
+        strata, figures, n_resamples=_RESAMPLES, batch=250, method="percentile", rng=seed
+    ).confidence_interval
+    values, lows, highs = figures(*strata), ends.low.tolist(), ends.high.tolist()
     scores, overall, leads, columns = {}, {}, {}, [*methods, *fixed]
     for method, *line in zip(methods, values.tolist(), lows, highs, strict=True):
         cells = [Estimate(value, (low, high)) for value, low, high in zip(*line, strict=True)]
