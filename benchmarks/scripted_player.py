@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-Data = dict[str, Any]
 OFFERING = 0.5  # the chance that it makes an offer when it is asked and has the floor
 WATCHING = 0.3  # that it wants to be asked about the cards that it holds
 PLAYING = 0.7  # that it then plays one
@@ -44,13 +43,13 @@ class ScriptedPlayer:
     def __call__(self, chat: list[dict[str, str]]) -> str:
         rules, turn = chat[0]["content"], Turn(chat[1]["content"])
         orders, skip = (self.bootleggers if "BOOTLEGGERS" in rules else self.nostra_city)(turn)
+        if "You only speak" in rules:
+            orders, skip = [], [kind for kind in skip if kind.startswith("talk")]
         if turn.talks:
             orders = [self.talk(turn), *orders]
-        elif "only speak" not in rules and not (orders and self.is_legal(turn, orders[0])):
+        elif not (orders and self.is_legal(turn, orders[0])):
             orders = [self.dice.choice(turn.moves)]
         first = orders[0] if isinstance(orders[0], dict) else {"move": orders[0]}
-        if "only speak" in rules:
-            orders, skip = [first], [turn.heading.split(": ")[-1]] * 0
         reply = first | {"then": orders[1:], "skip": skip}
         if self.standing_answers:
             kinds = [kind for kind in MUTUAL if re.search(rf"\b{kind}:", rules)]

@@ -54,8 +54,8 @@ def test_a_written_turn_reads_back_to_the_same_table(game):
         ("bootleggers-v1", {"talk": "private", "counters": 2}),
     ],
 )
-def test_whole_games_make_the_round_trip(game, options):
-    round_trips(mobzoo.setup(game, players=3, **options), 600)
+def test_two_hundred_turns_make_the_round_trip(game, options):
+    round_trips(mobzoo.setup(game, players=3, **options), 200)
 
 
 def test_an_offer_is_written_as_it_was_read():

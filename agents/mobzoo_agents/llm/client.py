@@ -63,6 +63,8 @@ class _Requests(DefaultAsyncHttpxClient):
         usage = completion.usage or Usage()
         self.counted["prompt_tokens"] += usage.prompt_tokens or 0
         self.counted["completion_tokens"] += usage.completion_tokens or 0
+        if (details := usage.prompt_tokens_details) and details.cached_tokens:
+            self.counted["cached_prompt_tokens"] += details.cached_tokens
         if usage.prompt_tokens is None or usage.completion_tokens is None:
             self.counted["replies_without_usage"] += 1
         if (reason := completion.choices[0].finish_reason) in BROKEN_OFF:

@@ -13,6 +13,8 @@ class Prompting:
 
     table: Callable[[Any, int, Any], list[str]] | None = None
     """(state, seat, components): what `Game.text` shows, in fewer words and without the talk."""
+    fixtures: Callable[[Any, Any], list[str]] | None = None
+    """(state before the deal, components): what that table leaves to the instructions."""
     evident: Collection[str] = ()
     """The kinds of event that the news leaves out, since the table shows what came of them."""
     later_moves: str = ""

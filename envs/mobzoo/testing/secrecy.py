@@ -24,7 +24,7 @@ from mobzoo.testing.positions import (
     views_of,
 )
 from mobzoo.testing.soaking import checked_play
-from mobzoo.text import prompt
+from mobzoo.text import Conversation, prompt
 
 # Fewer positions than this might all happen to have nothing left to hide.
 _TELLING_SAMPLE = 30
@@ -33,7 +33,10 @@ _FORMS: dict[str, Callable[[View], Any]] = {
     "to_dict": View.to_dict,
     "prompt": prompt,
 }
-_SLOW_FORMS: dict[str, Callable[[View], Any]] = {"drawing": View.svg}
+_SLOW_FORMS: dict[str, Callable[[View], Any]] = {
+    "drawing": View.svg,
+    "brief prompt": lambda view: Conversation(view.setup).prompt(view),
+}
 
 
 def redacting_keeps_what_a_seat_knows(setup: Setup) -> None:

@@ -30,8 +30,12 @@ def instructions(setup: Setup, *, talk_only: bool = False) -> str:
 def short_instructions(setup: Setup, rules: bool, talk_only: bool, skips: dict[str, str]) -> str:
     """As `instructions`, for short prompts and standing orders."""
     form = _how_to("short_instructions.jinja", setup, rules=rules, talk_only=talk_only, skips=skips)
-    title = f"{setup.game.id}, for {setup.players} players"
-    return f"{_unwrapped(briefing(setup)) if rules else title}\n\n{form}"
+    game = setup.game
+    lines = [_unwrapped(briefing(setup)) if rules else f"{game.id}, for {setup.players} players"]
+    if game.prompting.fixtures:
+        fixed = game.prompting.fixtures(game.state(setup.template[0].copy()), setup.components)
+        lines += map(shortened, fixed)
+    return "\n".join([*lines, "", form])
 
 
 def shortened(words: str) -> str:

@@ -60,8 +60,8 @@ class Conversation:
         """How every chat begins. It is the same for every seat, turn and deal."""
         if self._form == "full":
             return instructions(self.setup, talk_only=self._talk_only)
-        rules = self._form == "brief"
-        return short_instructions(self.setup, rules, self._talk_only, skips_in(self.setup))
+        skips = skips_in(self.setup, self._talk_only)
+        return short_instructions(self.setup, self._form == "brief", self._talk_only, skips)
 
     def prompt(self, view: View) -> str:
         """The turn in words, with all that has happened since the player was last asked."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from mobzoo.core.components import fold
 from mobzoo.core.errors import MobZooError, shown
 from mobzoo.core.events import Event
 from mobzoo.core.messages import Message
@@ -22,12 +23,12 @@ FLOOR, OFFERS = "talk", "offers"
 _TALK = {FLOOR: "your turn to offer", OFFERS: "refuses them"}
 
 
-def skips_in(setup: Setup) -> dict[str, str]:
+def skips_in(setup: Setup, talk_only: bool = False) -> dict[str, str]:
     """The kinds of turn that "skip" takes, each with a word about it if it needs one."""
     skips = {**(_TALK if setup.game.terms else {}), **setup.game.prompting.skips}
-    if is_silent(setup):
-        return {kind: about for kind, about in skips.items() if kind.split()[0] not in _TALK}
-    return skips
+    left_out = {kind for kind in skips if kind.split()[0] in _TALK and is_silent(setup)}
+    left_out |= {kind for kind in skips if kind.split()[0] not in _TALK and talk_only}
+    return {kind: about for kind, about in skips.items() if kind not in left_out}
 
 
 class Orders:
@@ -38,6 +39,7 @@ class Orders:
         self._then, self._accept, self._skip = (
             self._listed(key, reply.get(key)) for key in ("then", "accept", "skip")
         )
+        self._skip = [fold(kind) if isinstance(kind, str) else kind for kind in self._skip]
         kinds = list(skips_in(setup))
         if unknown := [kind for kind in self._skip if kind not in kinds]:
             takes = offers.in_words(kinds) if kinds else "nothing in this game"
@@ -55,7 +57,8 @@ class Orders:
 
     def report(self) -> list[str]:
         """For the next prompt: what was not carried out."""
-        return [f'"then": {_json(self._then)}'] * bool(self._then) + self._faults
+        doubt = " (the game itself plays a move that is the only one)" * bool(self._forced)
+        return [f'"then": {_json(self._then)}{doubt}'] * bool(self._then) + self._faults
 
     def note_turn(self, view: View) -> None:
         """Once for each of the seat's turns, before `move`."""
@@ -66,10 +69,8 @@ class Orders:
         """What the orders say at this turn, or None if the player must be asked."""
         moves = listed_moves(view)
         if len(moves) == 1 and not offers.can_offer(view):
-            (action,) = moves
-            if self._then and named(moves, self._then[0]) == action:
-                del self._then[0]
-            return Reply((action,))
+            self._note_sole_move(moves)
+            return Reply((*moves,))
         if not (self._then or self._skip or self._accept) or offers.is_drafting(view):
             return None
         offer = offers.on_table(view)
@@ -82,13 +83,13 @@ class Orders:
             return reply
         if not any(kind in self._skip for kind in _occasions(view)):
             return None
-        if self._is_meant_for(view, moves):
+        if any(_suits(order, view, moves) for order in self._then):
             return None
         return _by_name(moves, "pass")
 
     def _answer(self, view: View, moves: dict[int, str]) -> Reply | None:
         try:
-            if any(offers.is_on_table(view, offer) for offer in self._accept):
+            if any(offers.is_on_table(view, _unwrapped(offer)) for offer in self._accept):
                 return _by_name(moves, "accept")
         except MobZooError as fault:
             self._faults.append(f'"accept": {fault}')
@@ -97,27 +98,36 @@ class Orders:
 
     def _next(self, view: View, moves: dict[int, str]) -> Reply | None:
         # The game itself plays a move that is openly forced, which may have been the next order.
-        for at, order in enumerate(self._then[: self._forced + 1]):
+        # But no order is jumped over on a guess to begin something that could be left undone.
+        optional = "pass" in moves.values()
+        for at, order in enumerate(self._then[: 1 if optional else self._forced + 1]):
             try:
                 reply = meaning_of(view, _as_reply(order))
             except MobZooError:
                 continue
-            if at < self._forced and moves.get(reply.actions[0]) == "pass":
-                continue
+            if self._forced and moves.get(reply.actions[0]) == "pass":
+                return None
             del self._then[: at + 1]
             self._forced = 0
             return reply
         return None
 
-    def _is_meant_for(self, view: View, moves: dict[int, str]) -> bool:
-        """Whether the next order is of this turn's sort, so that a pass would hide a mistake."""
-        if not self._then:
-            return False
-        order = _as_reply(self._then[0])
-        if order.get("offer") is not None:
-            return offers.can_offer(view)
-        verb = str(order.get("move")).casefold().split()[:1]
-        return verb != ["pass"] and any(verb == name.split()[:1] for name in moves.values())
+    def _note_sole_move(self, moves: dict[int, str]) -> None:
+        if self._then and named(moves, self._then[0]) is not None:
+            if "pass" in moves.values():
+                self._forced += 1  # the order may be meant for a real choice
+            else:
+                del self._then[0]
+
+
+def _suits(order: Any, view: View, moves: dict[int, str]) -> bool:
+    """Whether an order is of this turn's sort, so that a pass might throw it away."""
+    meant = _as_reply(order)
+    if meant.get("offer") is not None:
+        return offers.can_offer(view)
+    verb = fold(str(meant.get("move"))).split()[:1]
+    verbs = [name.split()[:1] for name in moves.values()]
+    return verb != ["pass"] and (verb in verbs or named(moves, meant.get("move")) is not None)
 
 
 def _occasions(view: View) -> list[str]:
@@ -136,6 +146,10 @@ def _as_reply(order: Any) -> dict[str, Any]:
     if not isinstance(order, dict):
         return {"move": order}
     return {"offer": order} if "to" in order else order
+
+
+def _unwrapped(offer: Any) -> Any:
+    return offer.get("offer", offer) if isinstance(offer, dict) else offer
 
 
 def _by_name(moves: dict[int, str], name: str) -> Reply | None:

@@ -1,4 +1,4 @@
-"""Bootleggers for a language model: a short table, and what its standing orders may cover."""
+"""Bootleggers for a language model: what its news leaves out, and what its orders may cover."""
 
 import re
 
@@ -37,7 +37,9 @@ def _occasions(state: State) -> list[str]:
 
 
 def _concerns(event: Event, seat: int) -> bool:
-    """A rival's thug card that names the seat, anything of its own, or any speakeasy."""
+    """A rival's card that names the seat, anything of its own or any speakeasy; a round."""
+    if event.kind == _Kind.ROUND.label:
+        return True
     aimed = event.kind in _AIMED and player_name(seat) in event.values.values()
     return event.seat != seat and (aimed or event.kind == _Kind.AT_SPEAKEASY.label)
 

@@ -47,5 +47,6 @@ GAME = Game(
     check=invariants.check,
     svg=drawing.draw,
     briefing=Path(__file__).with_name("briefing.jinja"),
+    prompting=text.PROMPTING,
     unobserved=UNOBSERVED,
 )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mobzoo.core.prompting import Prompting
 from mobzoo.core.state import player_name
 from mobzoo.core.text_board import aligned, board
 from mobzoo.games.gangster import layout
@@ -134,9 +135,24 @@ def _district(state: State, place: int, components: GangsterComponents) -> dict[
 
 
 def text(state: State, seat: int, components: GangsterComponents) -> str:
+    return board(_lines(state, seat, components, with_roads=True))
+
+
+def _roads(state: State, components: GangsterComponents) -> list[str]:
+    names = [place.name for place in components.board]
+    rows = [
+        (name, "roads to " + _listed([end for to, end in enumerate(names) if ends >> to & 1]))
+        for name, ends in zip(names, state.roads, strict=False)
+        if ends
+    ]
+    return aligned(rows)
+
+
+def _lines(
+    state: State, seat: int, components: GangsterComponents, with_roads: bool = False
+) -> list[str]:
     table = to_dict(state, seat, components)
     harbour = table["harbour"]
-    places = [*table["districts"], harbour]
     stock = [f"{count} {kind}" for kind, count in harbour["stock"].items() if count]
     lines = [
         f"Gangster, period {table['period']} of {PERIODS}, doublers {table['doublers']} of "
@@ -144,7 +160,7 @@ def text(state: State, seat: int, components: GangsterComponents) -> str:
         *aligned([_district_cells(district) for district in table["districts"]]),
         f"  {harbour['name']} (harbour) shows {_listed(harbour['display'])}",
         "",
-        *aligned([(place["name"], f"roads to {_listed(place['roads'])}") for place in places]),
+        *(_roads(state, components) if with_roads else ()),
         "",
     ]
     for other, score in enumerate(table["scores"]):
@@ -156,7 +172,10 @@ def text(state: State, seat: int, components: GangsterComponents) -> str:
         f"  face down: {table['police_left']} police; casino {_listed(table['casino_left'])}; "
         f"equipment {_listed(stock)}"
     )
-    return board(lines)
+    return lines
+
+
+PROMPTING = Prompting(table=_lines, fixtures=_roads)
 
 
 def _turn(state: State, table: dict[str, Any]) -> str:
