@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mobzoo import Setup, Views
+from mobzoo import Game, Setup, Views
+from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
-from mobzoo_agents.pretrained import NAMES, from_checkpoint, weights_named
+from mobzoo_agents.pretrained import NAMES, from_checkpoint, pretrained_v1, weights_named
 from mobzoo_agents.search.agent import Milliseconds, SearchAgent, Sims, Threads
 from mobzoo_agents.search.plans import END
 from mobzoo_agents.search.simulation import outlook_of
+from mobzoo_agents.talk import talk_of
 
 
 class _Tuning(NamedTuple):
@@ -33,10 +35,18 @@ _TUNED = {
     "gangster-v0": _Tuning(176, shortlist=4, horizon=6),
     "nostra_city-v0": _Tuning(1024, trust=0.002, searches_offers=False),
 }
+_TUNED_V1 = {
+    "bootleggers-v1": _Tuning(192, shortlist=4, trust=0.002),
+    "explosiv-v0": _Tuning(800, shortlist=5, slips=0.12, caution=0.3, trust=0.002),
+    "gangster-v0": _Tuning(96, shortlist=3, horizon=4, trust=0.002),
+    "nostra_city-v1": _Tuning(192, shortlist=4, trust=0.002),
+}
 _MORE_SIMS = 2  # than `search`, in any other game
 
 
 class ChampionAgent(SearchAgent):
+    tunings = _TUNED
+
     def __init__(
         self,
         setup: Setup,
@@ -47,7 +57,7 @@ class ChampionAgent(SearchAgent):
         threads: Threads | None = None,
     ) -> None:
         usual = _Tuning(_MORE_SIMS * outlook_of(setup.game, self.version).sims)
-        tuning = _TUNED.get(setup.game.id, usual)
+        tuning = self.tunings.get(setup.game.id, usual)
         if sims is None and ms is None:
             sims = tuning.sims
         super().__init__(setup, seed, sims, ms, horizon=tuning.horizon, threads=threads)
@@ -82,3 +92,29 @@ class ChampionAgent(SearchAgent):
         if terms is None or legal[terms.accept]:
             return False
         return bool(legal[terms.shortcut : terms.stop].any())
+
+
+class ChampionAgentV1(ChampionAgent):
+    """Playouts take every rival for the heuristic, which a swindler is not. So the network does
+    all the talking, and the time goes to the other moves."""
+
+    version, tunings = 1, _TUNED_V1
+
+    @classmethod
+    def plays(cls, game: Game) -> bool:
+        """Where only `pretrained-v0` has weights, `champion` stays at v0."""
+        return pretrained_v1.plays(game) or not ChampionAgent.plays(game)
+
+    def _priors(self, views: Views) -> Array:
+        priors = super()._priors(views)
+        if self.setup.game.terms is None:
+            return priors
+        talking = talk_of(self.setup.game, views.records)["stage"] != int(Stage.CLOSED)
+        unliked = priors < priors.max(axis=1, keepdims=True)
+        return np.where(talking[:, None] & unliked, -np.inf, priors)
+
+    def _shortlist(self, plans: Array, priors: Array | None, key: int) -> Array:
+        assert priors is not None
+        if np.isfinite(priors).sum() == 1:
+            return np.array([[priors.argmax()] + [END] * (plans.shape[1] - 1)])
+        return super()._shortlist(plans, priors, key)

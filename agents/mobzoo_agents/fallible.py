@@ -9,6 +9,7 @@ from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
 from mobzoo_agents.base import Agent
 from mobzoo_agents.sampling import sample
+from mobzoo_agents.talk import talk_of
 
 if TYPE_CHECKING:
     from mobzoo_agents.trained import TrainedAgent
@@ -29,6 +30,6 @@ class Fallible(Agent):
         ranks = np.where(choices.legal, -logits, np.inf).argsort(axis=1).argsort(axis=1)
         slots, _ = sample(logits, choices.legal * (ranks < SHORTLIST), keys, self._temperature)
         if self.setup.game.terms is not None:
-            stages = views.records.view(self.setup.game.state.dtype)[:, 0]["talk"]["stage"]
+            stages = talk_of(self.setup.game, views.records)["stage"]
             slots = np.where(stages == int(Stage.CLOSED), slots, ranks.argmin(axis=1))
         return choices.actions_at(slots)

@@ -43,7 +43,10 @@ _agents: dict[str, dict[int, Factory | str]] = {
         0: "mobzoo_agents.pretrained:pretrained",
         1: "mobzoo_agents.pretrained:pretrained_v1",
     },
-    "champion": {0: "mobzoo_agents.champion:ChampionAgent"},
+    "champion": {
+        0: "mobzoo_agents.champion:ChampionAgent",
+        1: "mobzoo_agents.champion:ChampionAgentV1",
+    },
     "llm": {0: "mobzoo_agents.llm.agent:LlmAgentV0", 1: "mobzoo_agents.llm:LlmAgent"},
 }
 

@@ -6,15 +6,12 @@ from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.positions import Positions
 from mobzoo.core.records import Array
-
-
-def _talk_of(positions: Positions) -> Array:
-    return positions.records.view(positions.setup.game.state.dtype)[:, 0]["talk"]
+from mobzoo_agents.talk import talk_of
 
 
 def detailing(positions: Positions) -> Array:
     """Whether each game waits for a term's detail or price."""
-    stage = _talk_of(positions)["stage"]
+    stage = talk_of(positions.setup.game, positions.records)["stage"]
     return (stage == int(Stage.DETAIL)) | (stage == int(Stage.PRICE))
 
 
@@ -33,7 +30,7 @@ class TalkCounts:
 
     def figures(self, positions: Positions) -> dict[str, float]:
         """Since the last call, but promises are those of the games now in progress."""
-        played, words = self._played, _talk_of(positions)["words"]
+        played, words = self._played, talk_of(positions.setup.game, positions.records)["words"]
         bargains, offers = played[self._terms.accept], played[self._begins].sum()
         kept, broken = words["kept"].sum(), words["broken"].sum()
         shares = {
