@@ -52,7 +52,9 @@ def test_a_restored_optimiser_takes_the_same_step(muon):
     optimiser.step(0.01)
     again = runner_for(copy.deepcopy(network), 48).network
     restored = Optimiser(again, muon)
-    assert restored.restore({name: one.contiguous().numpy() for name, one in optimiser.state.items()})
+    assert restored.restore(
+        {name: one.contiguous().numpy() for name, one in optimiser.state.items()}
+    )
     give_gradients(1, network, again)
     optimiser.step(0.01)
     restored.step(0.01)

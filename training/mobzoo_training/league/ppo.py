@@ -37,6 +37,7 @@ from mobzoo_training.tournaments.schedule import Use
 TRAINER, BEST = "trainer.safetensors", "best.safetensors"
 # Imitation or long steps would undo what a trained network has learnt.
 _FROM_WEIGHTS = {"warm_start": 0.0, "imitation": 0.0, "final_imitation": 0.0, "learning_rate": 5e-4}
+_ODD_STRESS = 0.2  # an unlikely move has a large gradient, and most of it is noise
 
 
 class LeagueTrainer(Trainer[Settings]):
@@ -109,13 +110,15 @@ class LeagueTrainer(Trainer[Settings]):
         """Learn from the rollout's closed decisions, in `steps` an epoch."""
         settings, seen = self.settings, rollout.decisions
         rows, advantages = rollout.advantages(settings.discount, settings.gae_lambda)
-        returns = advantages + seen.value[: rollout.size]
+        odd = seen.odd[: rollout.size]
+        returns = advantages * ~odd + seen.value[: rollout.size]
         unexplained = advantages[rows].var() / (returns[rows].var() + 1e-8)
         advantages = (advantages - advantages[rows].mean()) / (advantages[rows].std() + 1e-8)
         targets = (advantages, returns, seen.tried, gains_of(seen.tried, seen.chances, rows))
         stress = np.ones(rollout.size, np.float32)
         if terms := self.setup.game.terms:
             stress[seen.mask[: rollout.size, terms.accept] != 0] = settings.answer_weight
+        stress[odd] = _ODD_STRESS
         columns, logged = (seen.action, seen.log_prob, seen.advice, *targets, stress), []
 
         for _ in range(settings.epochs):

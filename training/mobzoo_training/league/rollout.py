@@ -31,6 +31,8 @@ class Decisions(NamedTuple):
     """[tryouts]: the moves that were tried out, then `NONE`."""
     chances: Array
     """[tryouts]: the chance of winning that each led to."""
+    odd: Array
+    """Whether the action was a step of an odd offer, which the policy hadn't chosen."""
 
 
 class Rollout:
@@ -46,6 +48,7 @@ class Rollout:
             np.empty(capacity, np.int64),
             np.empty((capacity, tryouts), np.int64),
             np.empty((capacity, tryouts), np.float32),
+            np.zeros(capacity, np.bool_),
         )
         self.size = 0
         self._reward = np.zeros(capacity, np.float32)
@@ -73,8 +76,8 @@ class Rollout:
     def advantages(self, discount: float, gae_lambda: float) -> tuple[Array, Array]:
         """The rows of the closed decisions, and every row's generalised advantage."""
         out = np.zeros(self.size, np.float32)
-        values = self.decisions.value
-        _estimate(self._reward, values, self._next, float(discount), float(gae_lambda), out)
+        values, odd = self.decisions.value, self.decisions.odd
+        _estimate(self._reward, values, odd, self._next, float(discount), float(gae_lambda), out)
         return np.flatnonzero(self._next[: self.size] != _OPEN), out
 
     def carry_over(self) -> None:
@@ -112,12 +115,19 @@ def _pay(reward: Array, done: Array, latest: Array, following: Array, earned: Ar
 
 @kernel
 def _estimate(
-    earned: Array, values: Array, following: Array, discount: float, gae_lambda: float, out: Array
+    earned: Array,
+    values: Array,
+    odd: Array,
+    following: Array,
+    discount: float,
+    gae_lambda: float,
+    out: Array,
 ) -> None:
     for row in range(len(out) - 1, -1, -1):
         after = following[row]
         if after == _ENDED:
             out[row] = earned[row] - values[row]
         elif after != _OPEN:
-            ahead = values[after] + gae_lambda * out[after]
+            # What an odd step brings says nothing of the decisions that led up to it.
+            ahead = values[after] + (0 if odd[after] else gae_lambda * out[after])
             out[row] = earned[row] + discount * ahead - values[row]

@@ -202,7 +202,7 @@ class SelfPlay:
             with self._in_network:
                 logits, new.value[:] = learner.predict(step.observation, rows, choices)
             new.action[:], new.log_prob[:] = sample(logits, choices.legal, keys[rows])
-            new.advice[:], new.tried[:], new.chances[:] = NONE, NONE, 0
+            new.advice[:], new.tried[:], new.chances[:], new.odd[:] = NONE, NONE, 0, False
             if advised and self.teacher:
                 new.advice[:] = choices.slots_of(self._ask(self.teacher, rows, "the teacher"))
             self._make_odd_offers(new, rows, choices, logits)
@@ -220,7 +220,9 @@ class SelfPlay:
         if self._odd and len(odd):
             details = detailing(self._batch.positions(rows[odd]))
             slots = self._odd.slots(choices.select(odd), logits[odd], details)
-            odd, slots = odd[slots != NONE], slots[slots != NONE]
+            differs = (slots != NONE) & (slots != new.action[odd])
+            odd, slots = odd[differs], slots[differs]
+            new.odd[odd] = True
             log_probs = log_softmax(np.where(choices.legal[odd], logits[odd], -np.inf), axis=1)
             new.action[odd], new.log_prob[odd] = slots, log_probs[np.arange(len(odd)), slots]
 
