@@ -83,3 +83,11 @@ def test_a_seed_deals_the_games_that_it_dealt_in_the_first_release():
     for _ in range(200):
         step = batch.step(batch.random_actions())
     assert zlib.crc32(step.deal.tobytes()) == 3564717887
+
+
+def test_what_an_odd_step_brings_is_kept_from_the_decisions_before_it():
+    rollout = Rollout(capacity=4, games=1, players=1, observed=1, actions=1)
+    turn(rollout, 0, value=1, reward=[0])
+    rollout.upcoming(1).odd[:] = True
+    turn(rollout, 0, value=3, reward=[-50], done=True)
+    assert rollout.advantages(discount=1, gae_lambda=1)[1].tolist() == [3 - 1, -50 - 3]
