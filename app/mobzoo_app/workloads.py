@@ -165,8 +165,8 @@ def _playout_kernel(game: Game) -> Callable[[Array, Array, Array, int], int]:
 
 def fill_cache(game: Game, search: bool = False) -> None:
     """Call each kernel that environments, views and compiled agents use. One serves all options."""
-    batch = mobzoo.batch(game.id, 1, seed=0, on_illegal="random")
-    batch.reset()
+    batch = mobzoo.batch(game.id, 1, seed=0, compact=True, on_illegal="random")
+    batch.expand(batch.reset().observation)
     batch.state()
     batch.view(0).sample(0)
     for agent in _compiled_agents(game):

@@ -5,12 +5,13 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import typer
 
 import mobzoo
-from benchmarks import page, run, soak
+from benchmarks import page, release, run, soak
 from mobzoo_app import workloads
 from mobzoo_app.cli import main
 
@@ -95,3 +96,15 @@ def test_a_run_elsewhere_leaves_the_page_alone(tmp_path):
     run.run([run.Part.size], ["explosiv"], rounds=1, seconds=0.01, out=tmp_path)
     assert "--part size --rounds 1" in (tmp_path / page.PAGE.name).read_text(encoding="utf-8")
     assert page.PAGE.read_bytes() == before
+
+
+@pytest.mark.lengthy
+@pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks pin themselves to a core")
+def test_both_kinds_of_batch_are_timed_against_another_python(tmp_path):
+    timing = {"rounds": 1, "seconds": 0.01, "alone": True, "out": tmp_path}
+    release.run(Path(sys.executable), ["nostra_city-v0"], **timing)
+    written = (tmp_path / page.PAGE.name).read_text(encoding="utf-8")
+    assert "| nostra_city-v0 | compact | 1,566 |" in written
+    assert "| nostra_city-v1 | compact |" not in written
+    with pytest.raises(typer.BadParameter, match="can't play explosiv-v0"):
+        release.run(Path("/bin/false"), ["explosiv-v0"], **timing)

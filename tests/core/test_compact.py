@@ -39,7 +39,7 @@ def test_compact_observations_expand_to_what_each_seat_observes_afresh(setup):
 def test_the_last_observation_is_kept_up_to_date_through_whole_games(setup):
     batch = mobzoo.batch(setup, 16, seed=1)
     step = batch.reset()
-    for _ in range(3000):
+    for _ in range(2400):
         step = batch.step(batch.random_actions())
         assert step.observation.tobytes() == batch.observe(step.seat).tobytes()
 

@@ -1,7 +1,7 @@
 """Observations held as 16-bit counts, and how those become floats."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
@@ -16,12 +16,12 @@ from mobzoo.core.records import I16, Array, Many, Record, RecordType
 if TYPE_CHECKING:
     from mobzoo.core.game import Game
 
-Reobserve = Callable[[Any, int, Any], bool]
+Observe = Callable[[Any, int, Any], None]
 
 _I16, _I64, _FLOAT = ir.IntType(16), ir.IntType(64), ir.FloatType()
 _LANES = 16
 # By rule, not by game: a copy of a game that is given another `observe` inherits no such promise.
-_declared: dict[Callable[..., None], Reobserve] = {}
+_declared: dict[Observe, Observe] = {}
 
 
 class Scales(NamedTuple):
@@ -34,19 +34,19 @@ class Scales(NamedTuple):
 
 
 @rule
-def _afresh(state: Any, seat: int, out: Any) -> bool:
-    return False
+def _no_drafts(state: Any, seat: int, out: Any) -> None:
+    pass
 
 
-def small_counts(reobserve: Reobserve = _afresh) -> Callable[[F], F]:
+def small_counts(observe_draft: Observe = _no_drafts) -> Callable[[F], F]:
     """Marks an `observe` rule whose counts fit in 16 bits, under any options and components.
 
-    `reobserve(state, seat, out)` is a rule for a seat that is to act twice running. It gets what
-    that seat observed last, and brings it up to date, or else returns False.
+    A game with sit-downs may add the rule `observe_draft(state, seat, out)`. While a seat drafts an
+    offer, that gets what the seat observed before its last move, and brings it up to date.
     """
 
     def declare(observe: F) -> F:
-        _declared[observe] = reobserve
+        _declared[observe] = observe_draft
         return observe
 
     return declare
@@ -57,8 +57,12 @@ def has_small_counts(game: "Game") -> bool:
     return game.observe in _declared and all(feature.element is np.int32 for feature in features)
 
 
-def reobserver(game: "Game") -> Reobserve:
-    return _declared.get(game.observe, _afresh)
+def draft_rule(game: "Game") -> Observe:
+    return _declared.get(game.observe, _no_drafts)
+
+
+def has_draft_rule(game: "Game") -> bool:
+    return draft_rule(game) is not _no_drafts
 
 
 def scales_for(game: "Game") -> Scales:
@@ -80,17 +84,43 @@ def narrowed(sight: RecordType) -> Any:
     return RecordType(sight.__name__, (Record,), {"__annotations__": fields})
 
 
+def _addresses(context: Any, builder: Any, sig: Any, args: Any) -> list[Any]:
+    return [_bytes_of(context, builder, *given)[0] for given in zip(sig.args, args, strict=True)]
+
+
+def _runs(builder: Any, length: Any) -> Iterator[tuple[int, Callable[[Any, Any], Any]]]:
+    """Loops over a row by whole vectors, then one by one.
+
+    Yields in each loop its lanes, and the function (row, element) -> the address of its cell.
+    """
+    whole = builder.and_(length, _I64(-_LANES))
+    for start, stop, lanes in ((_I64(0), whole, _LANES), (whole, length, 1)):
+        with cgutils.for_range_slice(builder, start, stop, _I64(lanes)) as (first, _):
+            yield lanes, partial(_cell, builder, first, lanes)
+
+
+def _cell(builder: Any, first: Any, lanes: int, row: Any, element: Any) -> Any:
+    address = builder.gep(builder.bitcast(row, element.as_pointer()), [first])
+    return builder.bitcast(address, ir.VectorType(element, lanes).as_pointer())
+
+
+def _copy_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    out, counts = _addresses(context, builder, sig, args)
+    for _, cell in _runs(builder, _I64(sig.args[1].size // 2)):
+        builder.store(builder.load(cell(counts, _I16), align=2), cell(out, _I16), align=2)
+    return context.get_dummy_value()
+
+
+@_native(lambda out, counts: types.none, _copy_counts)
+def copy_counts(out: Array, counts: Record) -> None:
+    """As `copy`, to a row. At this size the C library's way is slow on AMD's Zen 3."""
+    out.view(np.uint8)[:] = counts.raw
+
+
 def _widen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    out, counts, slopes, offsets = (
-        _bytes_of(context, builder, kind, value)[0]
-        for kind, value in zip(sig.args, args, strict=True)
-    )
-
-    def convert(first: Any, lanes: int) -> None:
-        def cell(row: Any, element: Any) -> Any:
-            address = builder.gep(builder.bitcast(row, element.as_pointer()), [first])
-            return builder.bitcast(address, ir.VectorType(element, lanes).as_pointer())
-
+    out, counts, slopes, offsets = _addresses(context, builder, sig, args)
+    length = context.make_array(sig.args[2])(context, builder, args[2]).nitems
+    for lanes, cell in _runs(builder, length):
         floats = ir.VectorType(_FLOAT, lanes)
         count = builder.sitofp(builder.load(cell(counts, _I16), align=2), floats)
         slope, offset = (builder.load(cell(row, _FLOAT), align=4) for row in (slopes, offsets))
@@ -99,12 +129,6 @@ def _widen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         )
         divisor = builder.fadd(builder.fmul(builder.call(fabs, [count]), slope), offset)
         builder.store(builder.fdiv(count, divisor), cell(out, _FLOAT), align=4)
-
-    length = context.make_array(sig.args[2])(context, builder, args[2]).nitems
-    whole = builder.and_(length, _I64(-_LANES))
-    for start, stop, lanes in ((_I64(0), whole, _LANES), (whole, length, 1)):
-        with cgutils.for_range_slice(builder, start, stop, _I64(lanes)) as (first, _):
-            convert(first, lanes)
     return context.get_dummy_value()
 
 

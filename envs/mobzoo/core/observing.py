@@ -5,10 +5,12 @@ from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from mobzoo.core.compiler import kernel, rule
-from mobzoo.core.counts import narrowed, widen
+from mobzoo.core.counts import copy_counts, has_draft_rule, narrowed, widen
 from mobzoo.core.layout import scales_of
-from mobzoo.core.memory import clear, copy, prefetch, record_at, scale_counts, scratch_floats
+from mobzoo.core.memory import clear, prefetch, record_at, scale_counts, scratch_floats
+from mobzoo.core.negotiation.observation import is_drafting
 from mobzoo.core.records import I32, Array, Record, RecordType
+from mobzoo.core.state import GameState
 
 if TYPE_CHECKING:
     from mobzoo.core.game import Game
@@ -89,25 +91,38 @@ def _show_floats(game: "Game") -> Callable[..., None]:
     return show
 
 
+@rule
+def _never_drafts(state: Any) -> bool:
+    return False
+
+
 def _show_counts(game: "Game") -> Callable[..., None]:
-    State, Memo, Counts = game.state, memo_of(game), narrowed(game.observation)
-    observe, reobserve = game.rules.observe, game.rules.reobserve
-    (slopes, offsets), COMPACT = scales_of(game.blocks), Counts.dtype.itemsize
+    State, Memo = game.state, memo_of(game)
+    drafts = is_drafting if has_draft_rule(game) else _never_drafts
+    observe, observe_draft = game.rules.observe, game.rules.observe_draft
+    (slopes, offsets), COMPACT = scales_of(game.blocks), 2 * game.observation_size
 
     def show(records: Array, memos: Array, games: Array, out: Array, start: int, stop: int) -> None:
         for row in range(start, stop):
-            ahead = int(games[min(row + LOOK_AHEAD, stop - 1)])
-            prefetch(record_at(State, records, ahead))
+            far, ahead = min(row + 2 * LOOK_AHEAD, stop - 1), min(row + LOOK_AHEAD, stop - 1)
+            # A draft reads little of its record, and all of its memo.
+            prefetch(record_at(GameState, records, int(games[far])))
+            if drafts(record_at(State, records, int(games[ahead]))):
+                prefetch(record_at(Memo, memos, int(games[ahead])))
+            else:
+                prefetch(record_at(State, records, int(games[ahead])))
             state = record_at(State, records, int(games[row]))
             memo = record_at(Memo, memos, int(games[row]))
             # A seat is only ever shown more of what it was shown itself, one decision ago.
             follows = (memo.seat == state.seat) & (memo.due == state.decisions) & (memo.due > 0)
-            if not (follows and reobserve(state, state.seat, memo.sight)):
+            if follows and drafts(state):
+                observe_draft(state, state.seat, memo.sight)
+            else:
                 clear(memo.sight)
                 observe(state, state.seat, memo.sight)
             memo.seat, memo.due = state.seat, state.decisions + 1
             if out.shape[1] == COMPACT:
-                copy(record_at(Counts, out, row), memo.sight)
+                copy_counts(out[row], memo.sight)
             else:
                 widen(out[row], memo.sight, slopes, offsets)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mobzoo.core.chance import fork
 from mobzoo.core.compiler import Code, rule
-from mobzoo.core.counts import Reobserve, reobserver
+from mobzoo.core.counts import Observe, draft_rule
 from mobzoo.core.events import emit
 from mobzoo.core.memory import copy, record_at, scratch_floats
 from mobzoo.core.negotiation.events import TalkEvent
@@ -44,7 +44,7 @@ class Rules(NamedTuple):
     resample: Callable[[Any, int, int], None]
     score: Callable[[Any, int], int]
     won: Callable[[Any, int], bool]
-    reobserve: Reobserve
+    observe_draft: Observe
     """As `small_counts` was given it."""
     pays_own_score: Callable[[Any], bool] = _never
     deal_next_game: Callable[[Any, Array], bool] = _no_match
@@ -53,7 +53,7 @@ class Rules(NamedTuple):
 
 def rules_of(game: "Game") -> Rules:
     own = game.mask_is_open, game.observe, game.redact, game.resample, game.score, game.won
-    plain = Rules(*own, reobserver(game))
+    plain = Rules(*own, draft_rule(game))
     if game.terms is None or not game.terms.wide:
         return plain
     State, WORDS = game.state, -(-game.state.dtype.itemsize // 8)
@@ -65,15 +65,15 @@ def rules_of(game: "Game") -> Rules:
         """A forced move in a private sit-down would tell what had been said or promised."""
         return is_open(state) and not (state.talk.private and in_session(state))
 
-    def from_what_was_heard(show: Callable[[Any, int, Any], Any]) -> Callable[[Any, int, Any], Any]:
+    def from_what_was_heard(show: Observe) -> Observe:
         @rule
-        def observe(state: Any, seat: int, out: Any) -> Any:
+        def observe(state: Any, seat: int, out: Any) -> None:
             known = state
             if state.talk.ledger != Ledger.PUBLIC:
                 known = record_at(State, scratch_floats(WORDS)[None, :], 0)
                 copy(known, state)
                 hide(known, seat)
-            return show(known, seat, out)
+            show(known, seat, out)
 
         return observe
 
@@ -121,7 +121,7 @@ def rules_of(game: "Game") -> Rules:
         reset(state)
         return True
 
-    observe, reobserve = map(from_what_was_heard, (plain.observe, plain.reobserve))
+    observe, observe_draft = map(from_what_was_heard, (plain.observe, plain.observe_draft))
     return Rules(
         mask_is_open,
         observe,
@@ -129,7 +129,7 @@ def rules_of(game: "Game") -> Rules:
         resample,
         score,
         won,
-        reobserve,
+        observe_draft,
         _pays_own_score,
         deal_next_game,
     )

@@ -18,7 +18,7 @@ from mobzoo.core.negotiation.state import (
     WideTalkState,
 )
 from mobzoo.core.records import I32, Array, Record
-from mobzoo.core.state import seat_after
+from mobzoo.core.state import seat_after, steps_to
 
 _FEW, _SOME, _STAKES = squashed(2), squashed(6), squashed(10)
 
@@ -137,8 +137,8 @@ def reobserve_talk(state: AnyTalkState, seat: int, out: Any) -> None:
     """Rewrite what drafting changes in the blocks `talk` and `seats` of an observation."""
     clear(out.talk)
     observe_talk(state, seat, out.talk)
-    for steps in range(state.players):
-        _observe_part(state, seat, seat_after(state, seat, steps), out.seats[steps])
+    for other in (state.talk.author, state.talk.partner):
+        _observe_part(state, seat, other, out.seats[steps_to(state, seat, other)])
 
 
 @rule

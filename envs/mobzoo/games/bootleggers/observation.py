@@ -8,7 +8,6 @@ from mobzoo.core.memory import clear, count_bits, lowest_bit, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, promise_bit
 from mobzoo.core.negotiation.observation import (
-    is_drafting,
     observe_talk,
     observe_word,
     reobserve_talk,
@@ -53,16 +52,13 @@ _DOCKS, _SIZES = len(Dock), len(Size)
 
 
 @rule
-def observe_draft(state: State, seat: int, out: Any) -> bool:
-    if not is_drafting(state):
-        return False
+def observe_draft(state: State, seat: int, out: Any) -> None:
     reobserve_talk(state, seat, out)
     observe_threats(state, seat, out.seats[0])  # naming one's face-down card turns it up
     clear(out.table.in_question)
     for place in range(SPEAKEASIES):
         out.speakeasies[place].in_question = 0
     observe_question(state, seat, out)
-    return True
 
 
 @small_counts(observe_draft)

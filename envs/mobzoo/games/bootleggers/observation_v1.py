@@ -5,7 +5,6 @@ from mobzoo.core.counts import small_counts
 from mobzoo.core.memory import flag_bits, lowest_bit, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import pledged, promise_bit, promised
-from mobzoo.core.negotiation.observation import is_drafting
 from mobzoo.core.negotiation.state import DETAILS, NO_CHOICE, PROMISE_CHOICES, Side, Stage
 from mobzoo.core.records import Array
 from mobzoo.core.state import NOBODY, seat_after, steps_to
@@ -39,9 +38,7 @@ _TWICE = tuple(map(int, TWICE))
 
 
 @rule
-def observe_draft(state: State, seat: int, out: Observation) -> bool:
-    if not is_drafting(state):
-        return False
+def observe_draft(state: State, seat: int, out: Observation) -> None:
     for victim in (out.talk.own_choice[Pledge.STRIKE], out.talk.other_choice[Pledge.STRIKE]):
         if victim:  # pending strikes stay marked
             out.seats[victim - 1].marked -= 1
@@ -49,7 +46,6 @@ def observe_draft(state: State, seat: int, out: Observation) -> bool:
     out.table.cards_follow = state.cards_follow
     observe_mob(state, seat, out.seats[0])
     observe_question(state, seat, out)
-    return True
 
 
 @small_counts(observe_draft)

@@ -8,7 +8,6 @@ from mobzoo.core.memory import count_bits, spread_bits
 from mobzoo.core.negotiation.draft import term
 from mobzoo.core.negotiation.ledger import all_promised, choices_in
 from mobzoo.core.negotiation.observation import (
-    is_drafting,
     observe_talk,
     observe_word,
     reobserve_talk,
@@ -81,12 +80,9 @@ _COLLECTING = 1 << Step.WISEGUY | 1 << Step.TURF | 1 << Step.SHARE
 
 
 @rule
-def observe_draft(state: State, seat: int, out: Observation) -> bool:
-    if not is_drafting(state):
-        return False
+def observe_draft(state: State, seat: int, out: Observation) -> None:
     reobserve_talk(state, seat, out)
     observe_offer(state, seat, out)
-    return True
 
 
 @small_counts(observe_draft)
