@@ -26,14 +26,14 @@ def with_leads(*leads):
         (
             (50, (10, 90)),
             (60, (20, 99)),
-            "50 points (95% interval +10 to +90), which is significant.",
+            "50 rating points (95% interval +10 to +90), which is significant.",
         ),
         ((50, (-5, 99)), (60, (20, 99)), "(95% interval -5 to +99), which is not significant."),
         ((50, (10, 90)), (60, (-9, 99)), "which is significant, but its lead over {third} is not."),
         (
             (0.4, None),
             (60, None),
-            "0.4 points, but there are too few deals to say whether that is significant.",
+            "0.4 rating points, but there are too few deals to say whether that is significant.",
         ),
         ((0, None), (0, None), "nobody is ahead: heuristic and {second} have the same rating."),
     ],

@@ -184,7 +184,8 @@ def verdict(report: Findings) -> str:
     lead, after = leads[second], f"After {report.plan['games']:,} games"
     if abs(lead.lead) < 1e-6:
         return f"{after}, nobody is ahead: {first} and {second} have the same rating."
-    ahead = f"{after}, {first} is ahead of {second} by {lead.lead:.{int(lead.lead < 10)}f} points"
+    margin = f"{lead.lead:.{int(lead.lead < 10)}f} rating points"
+    ahead = f"{after}, {first} is ahead of {second} by {margin}"
     if lead.lead_ci95 is None:
         return f"{ahead}, but there are too few deals to say whether that is significant."
     ahead += f" (95% interval {points(lead.lead_ci95, '+')})"
