@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mobzoo import Game, Setup, Views
+from mobzoo import Game, MobZooError, Setup, Views
 from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
+from mobzoo_agents.design import ModuleName
+from mobzoo_agents.memory import AgentWithMemory
 from mobzoo_agents.pretrained import NAMES, from_checkpoint, pretrained_v1, weights_named
 from mobzoo_agents.search.agent import Milliseconds, SearchAgent, Sims, Threads
 from mobzoo_agents.search.plans import END
@@ -55,6 +57,7 @@ class ChampionAgent(SearchAgent):
         sims: Sims | None = None,
         ms: Milliseconds | None = None,
         threads: Threads | None = None,
+        network: ModuleName = "",
     ) -> None:
         usual = _Tuning(_MORE_SIMS * outlook_of(setup.game, self.version).sims)
         tuning = self.tunings.get(setup.game.id, usual)
@@ -67,7 +70,9 @@ class ChampionAgent(SearchAgent):
         if tuning.caution is not None:
             self._caution = tuning.caution
         own = f"{NAMES[0]}-v{self.version}" if weights == NAMES[0] else weights
-        self._network = from_checkpoint(weights_named(own, setup), setup, seed)
+        self._network = from_checkpoint(weights_named(own, setup), setup, seed, network=network)
+        if isinstance(self._network, AgentWithMemory):
+            raise MobZooError(f"champion needs a network with no memory, unlike {own}")
 
     def _priors(self, views: Views) -> Array:
         return np.where(views.action_mask, self._network.logits(views), -np.inf)

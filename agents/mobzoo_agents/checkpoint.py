@@ -4,19 +4,21 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 import safetensors
 import safetensors.numpy
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from mobzoo import Game, MobZooError, Setup
 from mobzoo.core.components import comparable
 from mobzoo.core.files import checked_format, parse_json, patiently, reading
 from mobzoo.core.records import Array
+from mobzoo_agents.design import Design, ModuleName
 
-FORMAT = 1
+FORMAT = 2
+"""It adds `memory` and `network`. Without either, a file is still written in format 1."""
 AGENT_FILE = "agent.safetensors"
 """The checkpoint that a run's folder stands for."""
 WIDEST = 4096
@@ -35,17 +37,30 @@ StoredSetup = Annotated[dict[str, Any], AfterValidator(lambda d: _Table.model_va
 
 
 class Header(BaseModel):
-    format: int = FORMAT
+    format: int = 1
     setup: StoredSetup
     other_tables: list[int] = []
     """The other player counts that it was trained for."""
     layout: str
     width: int = Field(ge=1, le=WIDEST)
     context: int = Field(ge=1, le=WIDEST)
+    memory: int = Field(0, ge=0, le=WIDEST)
+    network: ModuleName = ""
+    """The user's module that it was trained with. Never import this."""
     temperature: float = Field(1, ge=0, allow_inf_nan=False)
     """The one to play at, unless another is asked for."""
     training: dict[str, Any] = {}
     """How far the run had come."""
+
+    @model_validator(mode="after")
+    def _has_its_format(self) -> Self:
+        if self.format != format_for(Design.of(self)):
+            raise ValueError(f"its network is not one of format {self.format}")
+        return self
+
+
+def format_for(design: Design) -> int:
+    return 2 if design.memory or design.network else 1
 
 
 def layout_hash(game: Game) -> str:
@@ -59,7 +74,7 @@ def layout_hash(game: Game) -> str:
 
 
 def encode(header: Header, arrays: Mapping[str, Array]) -> bytes:
-    text = header.model_dump_json()
+    text = header.model_dump_json(exclude={"memory", "network"} if header.format == 1 else None)
     return safetensors.numpy.save(dict(arrays), {"mobzoo": text, "sha256": _checksum(text, arrays)})
 
 

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence
 
 from mobzoo import Game
 from mobzoo.core.layout import ActionKind, Block
 
 # Keeps a number that is rarely set from being magnified without end.
-_LEAST_SPREAD = 0.15
+LEAST_SPREAD = 0.15
 _MOST_ROWS_TO_PICK = 0.75
+_SLOWEST_GATE = 3.0  # keeps 95% of a unit's memory at each decision
 
 
 class Things(nn.Module):
@@ -20,13 +22,13 @@ class Things(nn.Module):
     def __init__(self, block: Block, kinds: Sequence[ActionKind], width: int, context: int) -> None:
         super().__init__()
         self.block, self.kinds = block, kinds
-        self.read = _layer(block.width, width, bias=False)
+        self.read = layer(block.width, width, bias=False)
         # Like things aren't always interchangeable: the first seat is the observer's own.
         self.place = nn.Parameter(torch.zeros(block.count, width))
         if kinds:
-            self.ask = _layer(context, width, gain=1)
-            self.think = _layer(width, width, gain=1, bias=False)
-            self.score = _layer(width, sum(kind.each for kind in kinds), gain=0.01)
+            self.ask = layer(context, width, gain=1)
+            self.think = layer(width, width, gain=1, bias=False)
+            self.score = layer(width, sum(kind.each for kind in kinds), gain=0.01)
 
     def encode(self, observation: Tensor) -> Tensor:
         """[batch, things, width]"""
@@ -72,9 +74,9 @@ class Network(nn.Module):
         ]
         self.things = nn.ModuleList(self.blocks)
         self.plain_kinds = [kind for kind in kinds if kind.block not in repeated]
-        self.gather = _layer(game.observation_size + width * len(repeated), context)
-        self.think = _layer(context, context)
-        self.heads = _layer(context, sum(kind.size for kind in self.plain_kinds) + 1, gain=0.01)
+        self.gather = layer(game.observation_size + width * len(repeated), context)
+        self.think = layer(context, context)
+        self.heads = layer(context, sum(kind.size for kind in self.plain_kinds) + 1, gain=0.01)
 
     def calibrate(self, observations: Tensor) -> None:
         """Centre and scale the inputs from now on, as these typical observations suggest."""
@@ -84,16 +86,22 @@ class Network(nn.Module):
             alike = observations[:, span].reshape(-1, block.width)
             mean[span] = alike.mean(dim=0).repeat(block.count)
             spread[span] = alike.std(dim=0).repeat(block.count)
-        self.scale.copy_(1 / (spread + _LEAST_SPREAD))
-        self.shift.copy_(-mean / (spread + _LEAST_SPREAD))
+        self.scale.copy_(1 / (spread + LEAST_SPREAD))
+        self.shift.copy_(-mean / (spread + LEAST_SPREAD))
 
     def forward(self, observation: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        gathered, codes = self._read(observation)
+        return self._score(self.think(gathered).relu_(), codes, mask)
+
+    def _read(self, observation: Tensor) -> tuple[Tensor, list[Tensor]]:
         observation = torch.addcmul(self.shift, observation, self.scale)
         codes = [block.encode(observation) for block in self.blocks]
         summary = torch.cat(
             [observation, *(code.sum(dim=1) / code.shape[1] for code in codes)], dim=1
         )
-        context = self.think(self.gather(summary).relu_()).relu_()
+        return self.gather(summary).relu_(), codes
+
+    def _score(self, context: Tensor, codes: list[Tensor], mask: Tensor) -> tuple[Tensor, Tensor]:
         sizes = [kind.size for kind in self.plain_kinds]
         *plain, value = self.heads(context).split([*sizes, 1], dim=1)
         logits = {kind.start: part for kind, part in zip(self.plain_kinds, plain, strict=True)}
@@ -103,9 +111,38 @@ class Network(nn.Module):
         return torch.cat([logits[start] for start in sorted(logits)], dim=1), value[:, 0]
 
 
-def _layer(inputs: int, outputs: int, gain: float = 2**0.5, bias: bool = True) -> nn.Linear:
-    layer = nn.Linear(inputs, outputs, bias)
-    nn.init.normal_(layer.weight, std=gain / inputs**0.5)
+class RecurrentNetwork(Network):
+    """A GRU reads the context's first layer at each of a seat's decisions, and adds to its second.
+
+    What it adds starts at nothing, so with a `Network`'s weights it begins by playing like that.
+    """
+
+    def __init__(self, game: Game, width: int, context: int, memory: int) -> None:
+        super().__init__(game, width, context)
+        self.remember = nn.GRU(context, memory)
+        self.recall = layer(memory, context, gain=0, bias=False)
+        # Left alone, every unit would lose half at each decision, and gradients would fade so too.
+        update_gates = self.remember.get_parameter("bias_hh_l0").data[memory : 2 * memory]
+        update_gates.copy_(torch.linspace(0, _SLOWEST_GATE, memory))
+
+    def forward(  # type: ignore[override]
+        self, observation: Tensor, mask: Tensor, memory: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        return self.unroll(observation, mask, memory, [len(observation)])
+
+    def unroll(
+        self, observation: Tensor, mask: Tensor, memory: Tensor, sizes: Sequence[int]
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """`forward` over time, with rows as in `RecurrentRunner.unroll`. Only the GRU loops."""
+        gathered, codes = self._read(observation)
+        packed, _ = self.remember(PackedSequence(gathered, torch.tensor(sizes)), memory[None])
+        context = (self.think(gathered) + self.recall(packed.data)).relu_()
+        return *self._score(context, codes, mask), packed.data
+
+
+def layer(inputs: int, outputs: int, gain: float = 2**0.5, bias: bool = True) -> nn.Linear:
+    linear = nn.Linear(inputs, outputs, bias)
+    nn.init.normal_(linear.weight, std=gain / inputs**0.5)
     if bias:
-        nn.init.zeros_(layer.bias)
-    return layer
+        nn.init.zeros_(linear.bias)
+    return linear

@@ -9,6 +9,7 @@ from pydantic import Field
 from mobzoo import Game, MobZooError, Setup
 from mobzoo_agents import checkpoint
 from mobzoo_agents.base import Agent
+from mobzoo_agents.design import Design, ModuleName, require_named
 from mobzoo_agents.fallible import Fallible
 
 if TYPE_CHECKING:
@@ -53,15 +54,21 @@ def weights_named(agent: str, setup: Setup) -> Path:
 
 
 def from_checkpoint(
-    path: Path, setup: Setup, seed: int | None, temperature: Temperature | None = None
+    path: Path,
+    setup: Setup,
+    seed: int | None,
+    temperature: Temperature | None = None,
+    network: ModuleName = "",
 ) -> "TrainedAgent":
     header, arrays = checkpoint.read(path, setup)
-    from mobzoo_agents.trained import TrainedAgent, network_from  # loads torch
+    require_named(path, header.network, network)
+    from mobzoo_agents.trained import agent_for, network_from  # loads torch
 
     temperature = header.temperature if temperature is None else temperature
-    network = network_from(path, setup, header, arrays)
+    design = Design.of(header)._replace(network=network)
+    module = network_from(path, setup, design, arrays)
     # The moves of `pretrained-v0` are frozen, down to how torch rounds.
-    return TrainedAgent(setup, seed, network, temperature, compiled=path.parent != WEIGHTS)
+    return agent_for(setup, seed, module, design, temperature, compiled=path.parent != WEIGHTS)
 
 
 class Pretrained:

@@ -66,6 +66,14 @@ class Named(NamedTuple):
     def options(self) -> dict[str, str]:
         return _parse_options(self.name, self.settings)
 
+    @property
+    def code(self) -> str:
+        """The user's `module:attribute` that loading it would import, if any."""
+        if self.kind == "py":
+            return self.name.removeprefix("py:")
+        holds_weights = self.kind == "checkpoint" or self.name.startswith("champion-")
+        return self.options.get("network", "") if holds_weights else ""
+
 
 def register(what: str | Heuristic, factory: Factory | None = None) -> None:
     """Add an agent, as `register("mine", MyAgent)`, or a game's `Heuristic`."""
@@ -96,8 +104,7 @@ def load(
     setup = mobzoo.setup(game, players, **options)
     named = resolve(agent, setup.game)
     if named.kind == "py":
-        target = named.name.removeprefix("py:")
-        factory, parameters = own.factory_of(target, own.find(target))
+        factory, parameters = own.factory_of(named.code, own.find(named.code))
     else:
         factory = factory_of(named)
         parameters = own.parameters_of(factory)[2:]
@@ -161,6 +168,14 @@ def files_named_by(named: Named) -> dict[str, Path]:
         elif any(sign in value for sign in "./\\") and os.path.isfile(path):
             files[key] = path
     return files
+
+
+def source_of(named: Named) -> Path | None:
+    """The file of the user's code that it names. This imports it."""
+    if not named.code:
+        return None
+    own.find(named.code)
+    return _source(named.code.partition(":")[0])
 
 
 def _newest(versions: dict[int, Factory | str], game: Game | None) -> int:

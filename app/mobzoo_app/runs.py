@@ -22,7 +22,7 @@ def train(game: str, **request: Any) -> Summary:
             summary = mobzoo_training.train(game, **request, progress=report)
     except KeyboardInterrupt:
         if reports:
-            command = shlex.join(["mobzoo", "train", game, "--resume", str(reports[0].run)])
+            command = shlex.join(["mobzoo", "train", game, "--resume", reports[0].agent])
             print(display.printable(f"Stopped and saved. To go on: {command}"), file=sys.stderr)
         raise
     if reports[0].spent == 1:
@@ -41,3 +41,5 @@ def print_summary(summary: Summary) -> None:
 
 def print_folder(summary: Summary) -> None:
     print(display.printable(f"The run is saved in {summary.run}"))
+    if summary.agent != str(summary.run):
+        print(display.printable(f"Name its agent as {shlex.quote(summary.agent)}"))

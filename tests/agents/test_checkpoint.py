@@ -75,7 +75,10 @@ def test_other_options_are_let_through_and_other_players_are_not():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2}, "has format 2, and this version of MobZoo reads format 1"),
+        ({"format": 3}, "has format 3, and this version of MobZoo reads formats 1 to 2"),
+        ({"format": 2}, "its network is not one of format 2"),
+        ({"format": 2, "network": "a b"}, "expected MODULE:CLASS"),
+        ({"format": 2, "memory": 4}, "don't fit"),
         ({"layout": "0"}, "another layout"),
         ({"width": 3}, "don't fit"),
         ({"width": 10**9}, "width: .* 4096"),

@@ -9,6 +9,7 @@ from typing import Any
 from mobzoo import MobZooError, Setup
 from mobzoo.core.batch import cores
 from mobzoo.core.errors import unknown, whole_number
+from mobzoo_agents.design import split_network
 from mobzoo_training.runs.request import Request
 from mobzoo_training.runs.spec import Config, RunSpec, Summary
 
@@ -46,16 +47,18 @@ def train(
     default one, and `ray` is the address of a cluster to train on instead.
 
     With `resume`, go on with that run. A budget given then replaces the run's whole budget, and
-    anything else that is given must be as it was. `progress` is called at the start and after
-    each update.
+    anything else that is given must be as it was. A run of your own module needs its name again,
+    in `config` or as `RUN:network=MODULE:CLASS`, for `start` too. `progress` is called at the start
+    and after each update.
     """
     config = {} if config is None else config
     start = None if start is None else os.fspath(start)
+    resume, network = (None, "") if resume is None else split_network(os.fspath(resume))
     out, resume = (None if path is None else Path(path).expanduser() for path in (out, resume))
     if jobs is not None and ray is not None:
         raise MobZooError("jobs are this machine's cores; with ray, give workers instead")
     jobs = 1 if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS_A_CORE * cores())
-    where = out, resume, ray, workers, jobs
+    where = out, resume, ray, workers, jobs, network
     request = Request(game, players, options, minutes, steps, config, seed, start, *where)
     if algo is None:
         algo = "ppo" if resume is None else RunSpec.read(resume).algo

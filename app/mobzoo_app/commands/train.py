@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from mobzoo_agents.design import split_network
 from mobzoo_app import display, runs
 from mobzoo_app.commands import arguments
 from mobzoo_training.runs.spec import RunSpec
@@ -41,7 +42,7 @@ def train(
 ) -> None:
     """Train an agent by self-play."""
     if resume is not None:  # a bare name means the run's own version, whose options may differ
-        stored = RunSpec.read(resume.expanduser()).setup["game"]
+        stored = RunSpec.read(Path(split_network(str(resume))[0]).expanduser()).setup["game"]
         game = stored if stored.rpartition("-v")[0] == game else game
     chosen = arguments.parse_options(game, players, options)
     budget = {"minutes": minutes, "steps": steps, "config": config, "seed": seed}

@@ -48,7 +48,7 @@ class SeatedAgent:
 def can_play(name: str, game: Game) -> bool:
     """At some number of players. A user's code or a language model is not loaded to find out."""
     named = resolve(name, game)
-    if named.kind in ("py", "registered") or named.name.startswith("llm-v"):
+    if named.code or named.kind == "registered" or named.name.startswith("llm-v"):
         return True
     for players in game.players:
         with suppress(MobZooError):

@@ -39,14 +39,20 @@ class Bundle:
     def pack(self, agent: str) -> str:
         """Take the agent's files along. Returns its name for `Unpacked.name`."""
         named = resolve(agent)
-        if named.kind == "registered" or agent.startswith("py:__main__:"):
+        if named.code.startswith("__main__:"):
+            raise MobZooError(
+                f"a cluster can't load {agent}; name it as py:MODULE:ATTRIBUTE or "
+                "network=MODULE:CLASS, in a module that you import"
+            )
+        if named.kind == "registered":
             raise MobZooError(
                 f"a cluster can't load the agent {agent}; name it as py:MODULE:ATTRIBUTE"
             )
         name, options = named.name, named.options
-        if named.kind == "py":
-            self._pack_code(name.split(":")[1])
-        elif named.path is not None:
+        if named.code:
+            own.find(named.code)
+            self._pack_code(named.code.partition(":")[0])
+        if named.kind != "py" and named.path is not None:
             name = self._pack_file(named.path)
             if named.kind == "sb3":  # its pickles name the user's classes, and don't hold them
                 self._pack_classes(sb3.Model(named.path))

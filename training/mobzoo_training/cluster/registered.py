@@ -32,8 +32,8 @@ def pack(game: Game, agents: Iterable[str]) -> bytes:
     for named in map(resolve, agents):
         if named.kind == "registered":
             factories[named.name] = factory_of(named)
-        elif named.name.startswith("py:__main__:"):
-            attribute = named.name.rpartition(":")[2].partition(".")[0]
+        elif named.code.startswith("__main__:"):
+            attribute = named.code.rpartition(":")[2].partition(".")[0]
             in_script[attribute] = resolve_name(f"__main__:{attribute}")
     heuristics = [replace(one) for one in added_heuristics(game)]  # without their kernels
     pickler = _Pickler(packed := io.BytesIO())

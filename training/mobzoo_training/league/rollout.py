@@ -33,11 +33,23 @@ class Decisions(NamedTuple):
     """[tryouts]: the chance of winning that each led to."""
     odd: Array
     """Whether the action was a step of an odd offer, which the policy hadn't chosen."""
+    memory: Array
+    """[units]: what the seat remembered as it came to decide."""
+    sight: Array
+    """What a central critic is shown, in half floats. It holds secrets."""
 
 
 class Rollout:
     def __init__(
-        self, capacity: int, games: int, players: int, observed: int, actions: int, tryouts: int = 0
+        self,
+        capacity: int,
+        games: int,
+        players: int,
+        observed: int,
+        actions: int,
+        tryouts: int = 0,
+        memory: int = 0,
+        sight: int = 0,
     ) -> None:
         self.decisions = Decisions(
             np.empty((capacity, observed), np.float32),
@@ -49,6 +61,8 @@ class Rollout:
             np.empty((capacity, tryouts), np.int64),
             np.empty((capacity, tryouts), np.float32),
             np.zeros(capacity, np.bool_),
+            np.empty((capacity, memory), np.float32),
+            np.empty((capacity, sight), np.float16),
         )
         self.size = 0
         self._reward = np.zeros(capacity, np.float32)
@@ -59,6 +73,11 @@ class Rollout:
     def closed(self) -> int:
         """How many decisions can be learnt from."""
         return self.size - int(np.count_nonzero(self._latest != NONE))
+
+    @property
+    def following(self) -> Array:
+        """Each decision's next one by the same seat in the same game, or a negative number."""
+        return self._next[: self.size]
 
     def upcoming(self, count: int) -> Decisions:
         """The rows to fill before `add`."""
@@ -73,10 +92,15 @@ class Rollout:
         """Credit a step's rewards, [games, players], to each seat's latest decision."""
         _pay(reward, done, self._latest, self._next, self._reward)
 
-    def advantages(self, discount: float, gae_lambda: float) -> tuple[Array, Array]:
-        """The rows of the closed decisions, and every row's generalised advantage."""
+    def advantages(
+        self, discount: float, gae_lambda: float, values: Array | None = None
+    ) -> tuple[Array, Array]:
+        """The rows of the closed decisions, and every row's generalised advantage.
+
+        `values` stand in for the seats' own.
+        """
         out = np.zeros(self.size, np.float32)
-        values, odd = self.decisions.value, self.decisions.odd
+        values, odd = self.decisions.value if values is None else values, self.decisions.odd
         _estimate(self._reward, values, odd, self._next, float(discount), float(gae_lambda), out)
         return np.flatnonzero(self._next[: self.size] != _OPEN), out
 

@@ -18,6 +18,8 @@ from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_agents.runner import Runner
 from mobzoo_agents.sampling import sample
 from mobzoo_training.league.aids import Shaping, Tryouts
+from mobzoo_training.league.critic import note_sight, sight_size
+from mobzoo_training.league.memories import Memories
 from mobzoo_training.league.odd_offers import OddOffers
 from mobzoo_training.league.rollout import NONE, Decisions, Rollout
 from mobzoo_training.league.settings import Settings
@@ -121,7 +123,9 @@ class SelfPlay:
             self._draw_odd_seats(np.arange(games))
         # The samples, an open decision for each seat, and the step that goes over.
         capacity = settings.rollout + games * (players + 1)
-        sizes = (game.observation_size, game.actions.size, settings.tryouts)
+        sight = sight_size(game) if settings.central_critic else 0
+        sizes = (game.observation_size, game.actions.size, settings.tryouts, settings.memory, sight)
+        self._memories = Memories(games, players, settings.memory)
         self.rollout = Rollout(capacity, games, players, *sizes)
 
     @property
@@ -147,6 +151,7 @@ class SelfPlay:
                 step.reward[ended] += self._lead_bonus(scores[-1])
                 self._roles[ended] = self.league.draw(self._rng, *roles[-1].shape)
                 self._draw_odd_seats(ended)
+                self._memories.forget(ended)
             self.rollout.pay(
                 self._shaping.reward(step) if self._shaping else step.reward, step.done
             )
@@ -191,7 +196,7 @@ class SelfPlay:
             if len(rows := np.flatnonzero(to_act == member)):
                 choices = choices_of(step.action_mask, rows)
                 with self._in_network:
-                    logits, _ = snapshot.predict(step.observation, rows, choices)
+                    logits, _ = self._memories.predict(snapshot, step, rows, choices)
                 actions[rows] = choices.actions_at(sample(logits, choices.legal, keys[rows])[0])
 
         if len(rows := np.flatnonzero(to_act == LEARNER)):
@@ -199,8 +204,11 @@ class SelfPlay:
             # In its default mode, `take` copies everything twice.
             step.observation.take(rows, 0, new.observation, mode="clip")
             step.action_mask.take(rows, 0, new.mask, mode="clip")
+            new.memory[:] = self._memories.of(step, rows)
             with self._in_network:
-                logits, new.value[:] = learner.predict(step.observation, rows, choices)
+                logits, new.value[:] = self._memories.predict(learner, step, rows, choices)
+            if self._settings.central_critic:
+                note_sight(self._batch, rows, step.seat[rows], new.value, new.sight)
             new.action[:], new.log_prob[:] = sample(logits, choices.legal, keys[rows])
             new.advice[:], new.tried[:], new.chances[:], new.odd[:] = NONE, NONE, 0, False
             if advised and self.teacher:

@@ -10,6 +10,7 @@ from mobzoo import Game, Setup
 from mobzoo.core.components import read_toml
 from mobzoo.core.negotiation.options import WideTalkOptions
 from mobzoo_agents.checkpoint import WIDEST
+from mobzoo_agents.design import ModuleName
 from mobzoo_training.runs.spec import HEURISTIC, RunSettings, rests_on_heuristic, setting
 
 _TUNED = Path(__file__).with_name("tuned")
@@ -20,6 +21,9 @@ class Settings(RunSettings):
 
     width: int = setting(48, 1, WIDEST, "Units that describe each thing of a block")
     context: int = setting(128, 1, WIDEST, "Units that describe the whole table")
+    network: ModuleName = Field("", description="Your own torch module, as `MODULE:CLASS`")
+    memory: int = setting(0, 0, WIDEST, "Units that a seat carries from one decision to its next")
+    central_critic: bool = Field(False, description="Judge advantages by the true state")
 
     games: int = setting(256, 1, 2**20, "Games played side by side")
     rollout: int = setting(16384, 1, 2**26, "Samples gathered for each update")
@@ -108,6 +112,14 @@ class Settings(RunSettings):
 
     def agents(self) -> list[str]:
         return [HEURISTIC, self.teacher, *self.opponents, *super().agents()]
+
+    def module(self) -> str:
+        return self.network
+
+    def stored(self) -> dict[str, Any]:
+        """A release that lacks one of these settings refuses only the runs that use it."""
+        unused = {key for key in ("network", "memory", "central_critic") if not getattr(self, key)}
+        return self.model_dump(exclude=unused)
 
     def shuns_heuristic(self) -> bool:
         taught = self.warm_start or self.imitation or self.final_imitation

@@ -25,7 +25,7 @@ _BYTES_A_PROCESS = 300 * 10**6  # torch and Numba, before any game
 def on_cores(jobs: int, trainer: Trainer[Any]) -> Iterator[Callable[..., None]]:
     """Checks, and gives a stand-in for `spend_budget`."""
     require_memory(jobs * _BYTES_A_PROCESS, f"{jobs} jobs")
-    own = registered.pack(trainer.setup.game, trainer.spec.agents.values())
+    own = registered.pack(trainer.setup.game, [*trainer.spec.agents.values(), *trainer.own_code])
     if (wanted := jobs * trainer.settings.threads) > cores():
         print(f"mobzoo: {jobs} jobs want {wanted} cores, and share {cores()}", file=sys.stderr)
     yield partial(_spend, jobs, own)

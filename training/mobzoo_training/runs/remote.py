@@ -34,6 +34,8 @@ def on_cluster(
     """Connects, and gives a stand-in for `spend_budget`."""
     bundle, threads = Bundle(trainer.setup.game), trainer.settings.threads
     agents = {name: bundle.pack(meant) for name, meant in trainer.spec.agents.items()}
+    for name in trainer.own_code:
+        bundle.pack(name)
     spec = trainer.spec.model_copy(update={"agents": agents})
 
     def spend(trainer: Trainer[Any], folder: Path, report: Callable[[], None]) -> None:

@@ -10,6 +10,7 @@ from mobzoo import MobZooError, Setup
 from mobzoo.core.components import comparable
 from mobzoo.core.errors import checked_seed, whole_number
 from mobzoo.core.files import reading
+from mobzoo_agents.design import require_named
 from mobzoo_agents.pretrained import NAMES as PRETRAINED
 from mobzoo_agents.registry import as_first_released, pinned
 from mobzoo_training.runs.spec import MOST_STEPS, SPEC, Config, RunSettings, RunSpec, settings_from
@@ -36,6 +37,8 @@ class Request(NamedTuple):
     ray: str | None
     workers: int | None
     jobs: int
+    network: str
+    """The module that was named after `resume`."""
 
     def new_spec(self, kind: "type[Trainer[Any]]") -> RunSpec:
         setup = mobzoo.setup(self.game, self.players, **self.options)
@@ -46,7 +49,7 @@ class Request(NamedTuple):
             algo=kind.algo,
             setup=setup.to_dict(),
             seed=0 if self.seed is None else checked_seed(self.seed),
-            settings=settings.model_dump(),
+            settings=settings.stored(),
             start=self.start,
             agents={name: pinned(name, setup.game) for name in _names(settings, self.start)},
             **(self._budget() or {"minutes": USUAL_MINUTES, "steps": None}),
@@ -89,7 +92,10 @@ class Request(NamedTuple):
             "start": self.start,
         }
         refuse_changes(dict(spec), {key: given[key] for key in given if given[key] is not None})
-        config = settings_from(self.config, kind.settings_type, spec.settings)
+        beneath = {key: value for key, value in spec.settings.items() if key != "network"}
+        beneath |= {"network": self.network} if self.network else {}
+        config = settings_from(self.config, kind.settings_type, beneath)
+        require_named(folder, settings.module(), config.module())
         refuse_changes(settings.model_dump(), config.model_dump())
         return spec.model_copy(update={"agents": agents, **self._budget()})
 

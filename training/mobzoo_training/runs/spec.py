@@ -15,6 +15,7 @@ from mobzoo.core.errors import LARGEST_SEED, unknown
 from mobzoo.core.files import checked_format, read_json, reading, write_json
 from mobzoo.core.options import first_fault, plain
 from mobzoo_agents.checkpoint import StoredSetup
+from mobzoo_agents.design import with_network
 
 FORMAT = 1
 SPEC = "run.json"
@@ -50,6 +51,14 @@ class RunSettings(BaseModel):
     def agents(self) -> list[str]:
         """The names of all the agents that training calls on."""
         return [self.yardstick]
+
+    def module(self) -> str:
+        """The user's own network, as `module:attribute`, if training imports one."""
+        return ""
+
+    def stored(self) -> dict[str, Any]:
+        """As run.json keeps them."""
+        return self.model_dump()
 
     def shuns_heuristic(self) -> bool:
         """Whether they turn off every part that a heuristic would have played in training."""
@@ -126,7 +135,7 @@ class Summary:
     """How far a run has come, over all its sittings."""
 
     run: Path
-    """Its folder, which also names its agent."""
+    """Its folder."""
     spent: float
     """The share of its budget that is gone."""
     samples: int
@@ -135,6 +144,11 @@ class Summary:
     seconds: float
     network_seconds: float
     """The part of `seconds` in forward passes, losses, gradients and the optimiser."""
+
+    @property
+    def agent(self) -> str:
+        """The name of its agent: its folder, and then your own module if it trains one."""
+        return with_network(self.run, RunSpec.read(self.run).settings.get("network", ""))
 
     @property
     def samples_per_second(self) -> float:

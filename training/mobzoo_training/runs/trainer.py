@@ -67,6 +67,11 @@ class Trainer(ABC, Generic[S]):
         missing = heuristic_version(name) is not None and heuristic_of(self.setup.game) is None
         return "random" if missing else name
 
+    @property
+    def own_code(self) -> list[str]:
+        """The user's network, named as a `py:` agent would be, so that it can travel like one."""
+        return [f"py:{module}"] if (module := self.settings.module()) else []
+
     def check(self) -> None:
         """Refuse now, before a folder is made, what would fail later."""
         mobzoo_agents.load(self.yardstick, self.setup)

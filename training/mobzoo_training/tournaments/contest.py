@@ -163,7 +163,8 @@ def loads_anywhere(entrant: str | Agent) -> bool:
     """Whether another process can load the agent by its name."""
     if not isinstance(entrant, str):
         return False
-    return resolve(entrant).kind != "registered" and not entrant.startswith("py:__main__:")
+    named = resolve(entrant)
+    return named.kind != "registered" and not named.code.startswith("__main__:")
 
 
 def name_of(entrant: Entrant) -> str:

@@ -5,14 +5,15 @@ import json
 from pathlib import Path
 
 from mobzoo import MobZooError
-from mobzoo_agents.registry import Named, files_named_by
+from mobzoo_agents.registry import Named, files_named_by, source_of
 
 _RELEASED_SOURCES = Path(__file__).with_name("released_sources.json")
 
 
 def fingerprint(named: Named) -> str:
     """It depends on what files hold, and not on where they lie."""
-    return _hash(named, [_digest(named.path)] if named.path else [])
+    files = dict.fromkeys([named.path, source_of(named)])
+    return _hash(named, [_digest(path) for path in files if path])
 
 
 def fits(named: Named, stored: str | None) -> bool:

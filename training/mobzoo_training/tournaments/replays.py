@@ -63,7 +63,8 @@ def _played_again(
         # A file that someone was sent mustn't run code, unpickle a model or call an address.
         unnamed = plan["fingerprints"][name] is None or entrant.startswith("py:")
         named = None if unnamed else resolve(entrant)
-        if not named or named.kind not in ("shipped", "checkpoint") or named.name[:5] == "llm-v":
+        harmless = named and named.kind in ("shipped", "checkpoint") and not named.code
+        if not named or not harmless or named.name[:5] == "llm-v":
             raise MobZooError(f"{name} can't be asked to play the game again; {_ADVICE}")
         if not fits(named, plan["fingerprints"][name]):
             raise MobZooError(f"the agent {name} has changed since the tournament; {_ADVICE}")
