@@ -71,9 +71,10 @@ class LlmAgent(Agent):
         super().__init__(setup, seed)
         if taken := {"model", "messages", "stream"}.intersection(extra or ()):
             raise MobZooError(f"extra can't set {min(taken)}")
+        self._form = form or self._usual_form
         self._new_talk = text.Conversation(
             setup,
-            form=form or self._usual_form,
+            form=self._form,
             memory=memory,
             system=system,
             talk_only=routine is not None,
@@ -173,7 +174,8 @@ class LlmAgent(Agent):
             # At random, so that no other agent's strength is taken for the model's.
             moves = list(text.listed_moves(view))
             reply = text.Reply((moves[key % len(moves)],))
-            talk.played_for(view)
+            if self._form != "full":  # whose news begins at the last move, whoever made it
+                talk.played_for(view)
         self.counters.update(turns=1, fallbacks=int(fallback))
         if self._transcript is not None:
             self._transcript.add(
