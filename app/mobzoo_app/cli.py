@@ -11,6 +11,7 @@ from mobzoo_app.commands.ablate import ablate
 from mobzoo_app.commands.bench import bench
 from mobzoo_app.commands.benchmark import benchmark
 from mobzoo_app.commands.components import components
+from mobzoo_app.commands.dataset import dataset
 from mobzoo_app.commands.demo import demo
 from mobzoo_app.commands.eval import evaluate
 from mobzoo_app.commands.exploit import exploit
@@ -43,6 +44,7 @@ app.command("probe")(probe)
 app.command("exploit")(exploit)
 app.command("export")(export)
 app.command("ablate")(ablate)
+app.command("dataset")(dataset)
 app.command("play")(play)
 app.command("serve")(serve)
 app.command("replay")(replay)

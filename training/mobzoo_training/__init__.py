@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from mobzoo_training.adapters.gym import gym_env
 from mobzoo_training.adapters.gym import register_games as _register_games
+from mobzoo_training.adapters.text_env import TextEnv, text_env
+from mobzoo_training.dataset.writing import DatasetSummary, write_dataset
 from mobzoo_training.deals import Measure
 from mobzoo_training.deals.worth import move_worth, offer_worth, offers_worth, replay_worth
 from mobzoo_training.exploitation import Exploit, exploit
@@ -28,6 +30,7 @@ __all__ = [
     "Ablation",
     "Comparison",
     "CrossPlay",
+    "DatasetSummary",
     "Exploit",
     "FaultWarning",
     "Measure",
@@ -36,6 +39,7 @@ __all__ = [
     "Settings",
     "Standing",
     "Summary",
+    "TextEnv",
     "ablate",
     "benchmark",
     "compare",
@@ -50,9 +54,11 @@ __all__ = [
     "probe",
     "replay_worth",
     "sb3_vec_env",
+    "text_env",
     "tournament",
     "tournament_replay",
     "train",
+    "write_dataset",
 ]
 
 _register_games()

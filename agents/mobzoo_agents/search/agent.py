@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from time import perf_counter
 from typing import Annotated, Literal, NamedTuple
 
@@ -40,6 +41,15 @@ class Analysis(NamedTuple):
     """[games, actions]: NaN where there were none."""
     value: Array
     """[games]: that of the move chosen."""
+
+
+class Alternative(NamedTuple):
+    """A move or an offer that the search tried."""
+
+    actions: tuple[int, ...]
+    """The move to beat stands here by its first action alone, even if it begins an offer."""
+    value: float
+    visits: int
 
 
 class SearchAgent(Agent):
@@ -91,6 +101,12 @@ class SearchAgent(Agent):
         self._check(views)
         return self._analyse(views, thorough=True)
 
+    def alternatives(self, views: Views) -> tuple[Analysis, list[list[Alternative]]]:
+        """As `analyse`, and for each view all that was tried, with every offer on its own."""
+        self._check(views)
+        tried: list[list[Alternative]] = [[] for _ in range(len(views))]
+        return self._analyse(views, True, tried), tried
+
     def _priors(self, views: Views) -> Array | None:
         """[games, actions]: how promising each action looks before any search."""
         return None
@@ -113,7 +129,9 @@ class SearchAgent(Agent):
             return plans, 0.0
         return plans[np.argsort(plans[:, 0] != terms.passing, kind="stable")], self._caution
 
-    def _analyse(self, views: Views, thorough: bool) -> Analysis:
+    def _analyse(
+        self, views: Views, thorough: bool, tried: list[list[Alternative]] | None = None
+    ) -> Analysis:
         masks, keys, priors = views.action_mask, self.move_keys(views), self._priors(views)
         found = Analysis(
             masks.argmax(axis=1),
@@ -132,6 +150,10 @@ class SearchAgent(Agent):
             np.add.at(found.visits[row], plans[:, 0], race.worlds)
             np.fmax.at(found.values[row], plans[searched, 0], values[searched])
             found.actions[row], found.value[row] = plans[winner, 0], values[winner]
+            if tried is not None:
+                for at in np.flatnonzero(searched):
+                    steps = tuple(takewhile(lambda step: step != END, plans[at].tolist()))
+                    tried[row].append(Alternative(steps, float(values[at]), int(race.worlds[at])))
 
         rows = [row for row in range(len(views)) if thorough or masks[row].sum() > 1]
         if min(self.threads, len(rows)) > 1:

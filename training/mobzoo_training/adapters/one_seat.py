@@ -43,7 +43,7 @@ class OneSeat:
         if seat is not None:
             seat = whole_number("seat", seat, 0, setup.players - 1)
         self._fixed_seat, self._restart = seat, restart
-        self._agents = _loaded(opponents, setup)
+        self._agents = loaded_opponents(opponents, setup)
         events = any(agent.wants_events for agent in self._agents)
         self.batch = Batch(setup, games, 0, auto_reset=False, observations=False, events=events)
         games = self.batch.games
@@ -211,13 +211,14 @@ def _take_in(
     return count, ended
 
 
-def _loaded(opponents: Opponents, setup: Setup) -> list[Agent]:
+def loaded_opponents(opponents: Opponents, setup: Setup, seed: int | None = None) -> list[Agent]:
     several = isinstance(opponents, Sequence) and not isinstance(opponents, str)
     listed: list[Any] = list(opponents) if several else [opponents]  # type: ignore[arg-type]
     if not listed:
         raise MobZooError("opponents must name at least one agent")
     agents = [
-        agent if isinstance(agent, Agent) else mobzoo_agents.load(agent, setup) for agent in listed
+        agent if isinstance(agent, Agent) else mobzoo_agents.load(agent, setup, seed=seed)
+        for agent in listed
     ]
     for agent in agents:
         if (agent.setup.game, agent.setup.players) != (setup.game, setup.players):
