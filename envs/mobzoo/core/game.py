@@ -10,6 +10,7 @@ from mobzoo.core.components import Components
 from mobzoo.core.counts import Scales, has_small_counts, scales_for
 from mobzoo.core.errors import MobZooError
 from mobzoo.core.events import EventKind, Reading
+from mobzoo.core.guide import Guide
 from mobzoo.core.kernels import Kernels
 from mobzoo.core.layout import FLOAT_BYTES, Actions, Block, blocks_of
 from mobzoo.core.negotiation.house_rules import Rules, rules_of
@@ -80,6 +81,8 @@ class Game:
 
     svg: "Callable[[View, Sequence[str]], str] | None" = None
     """(view, the seats' names): the table as SVG. Without it, the text is shown in a frame."""
+    guide: Guide = field(default_factory=Guide)
+    """Help for people at the browser table."""
     briefing: Path | None = None
     """The rules in short, for `mobzoo.text`: a Jinja template of players, options, components."""
     prompting: Prompting = field(default_factory=Prompting)

@@ -1,5 +1,6 @@
 """Rectangles, and ways to share one out."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -67,6 +68,11 @@ class Box(NamedTuple):
             if y + height * scale <= self.bottom + 0.01 or scale < 0.1:
                 return boxes
             scale *= 0.96
+
+    def height_for(self, widths: Sequence[float], height: float, gap: float = 4) -> float:
+        """What `flow` needs to shrink nothing."""
+        boxes = self._replace(y=0, h=math.inf).flow(widths, height, gap)
+        return boxes[-1].bottom if boxes else 0
 
 
 def _shared(

@@ -28,11 +28,17 @@ def place_of(box: Box, radius: float) -> str:
     return f'x="{x}" y="{y}" width="{w}" height="{h}" rx="{_number(radius)}"'
 
 
+def paragraph_height(words: str, size: float, width: float, bold: bool = False) -> float:
+    return len(wrapped(words, size, width, bold)) * size * _LEADING
+
+
 class Canvas:
     """Elements in painting order. Each is one line, which lets a replay store only the new ones."""
 
-    def __init__(self) -> None:
+    def __init__(self, smallest: float = 0) -> None:
         self.elements: list[str] = []
+        self.smallest = smallest
+        """No text is smaller."""
 
     def document(self, box: Box, title: str = "", over: Iterable[str] = ()) -> str:
         """The SVG. It asks for four fifths of its size, which suits a notebook."""
@@ -96,6 +102,7 @@ class Canvas:
         """One line, whose capitals are centred on `y`."""
         if not str(words):
             return
+        size = max(size, self.smallest)
         style = f'font-size="{_number(size)}" fill="{fill}"' + ' font-weight="bold"' * bold
         style += f' text-anchor="{anchor}"' * (anchor != "start")
         style += f' font-family="{font}"' * bool(font)
@@ -113,7 +120,7 @@ class Canvas:
         font: str | None = None,
     ) -> None:
         """One line that stays within a box."""
-        line, size = fitted(str(words), size, box.w / (1.05 if font else 1), bold)
+        line, size = fitted(str(words), size, box.w / (1.05 if font else 1), bold, self.smallest)
         x = {"start": box.x, "middle": box.cx, "end": box.right}[anchor]
         self.text(x, box.cy, line, size, fill, bold, anchor, font)
 
@@ -128,7 +135,8 @@ class Canvas:
     ) -> None:
         """Lines that stay within a box: from its top, or about its middle if they are centred."""
         for share in (1, 0.92, 0.85, 0.78):
-            lines, pitch = wrapped(words, size * share, box.w, bold), size * share * _LEADING
+            tried = max(size * share, self.smallest)
+            lines, pitch = wrapped(words, tried, box.w, bold), tried * _LEADING
             room = max(1, int(box.h / pitch + 0.1))
             if len(lines) <= room:
                 break
@@ -137,4 +145,4 @@ class Canvas:
         top = box.cy - len(lines) * pitch / 2 if anchor == "middle" else box.y
         for row, line in enumerate(lines):
             place = Box(box.x, top + row * pitch, box.w, pitch)
-            self.label(place, line, size * share, fill, bold, anchor)
+            self.label(place, line, tried, fill, bold, anchor)

@@ -34,14 +34,17 @@ def width_of(text: str, size: float, bold: bool = False) -> float:
     return sum(map(_sign_width, text)) * size * (_BOLD if bold else 1)
 
 
-def fitted(text: str, size: float, width: float, bold: bool = False) -> tuple[str, float]:
+def fitted(
+    text: str, size: float, width: float, bold: bool = False, smallest: float = 0
+) -> tuple[str, float]:
     """The text and its size: a little smaller if need be, and then cut short."""
-    needed = width_of(text, size, bold)
+    size = max(size, smallest)
+    needed, smallest = width_of(text, size, bold), max(size * _SMALLEST_SHARE, smallest)
     if needed <= width or not needed:
         return text, size
-    if needed * _SMALLEST_SHARE <= width:
+    if size * width / needed >= smallest:
         return text, size * width / needed
-    size *= _SMALLEST_SHARE
+    size = smallest
     room = width / (size * (_BOLD if bold else 1)) - _sign_width("\u2026")
     for kept, sign in enumerate(text):
         room -= _sign_width(sign)

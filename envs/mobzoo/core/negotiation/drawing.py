@@ -38,16 +38,19 @@ def offers_to(picture: Picture, terms: Terms, seat: int) -> list[int]:
     return [terms.open + steps, *range(first, first + common)]
 
 
-def draw_word(picture: Picture, box: Box, seat: int) -> None:
+def draw_word(picture: Picture, box: Box, seat: int) -> bool:
+    """False if there is nothing to tell."""
     talk = picture.table["talk"]
     if seat in talk["muted"]:
         picture.label(box, "barred from deals", 13, FAINT)
-        return
+        return True
     standing = talk["ledger"][seat]
     kept, broken = sum(standing["kept"]), sum(standing["broken"])
     if not kept + broken:
-        return
+        return False
     good, bad = f"promises: {kept} kept, ", f"{broken} broken"
+    if picture.is_sheet and width_of(good + bad, 13) > box.w:
+        good = f"{kept} kept, "
     needed = [width_of(good, 13), width_of(bad, 13, bold=True)]
     left, right = box._replace(w=min(box.w, sum(needed))).columns(needed, 0)
     picture.label(left, good, 13, GOOD if kept else FAINT)
@@ -57,7 +60,8 @@ def draw_word(picture: Picture, box: Box, seat: int) -> None:
     for verdict in ("kept", "broken"):
         if any(stakes := standing.get(f"{verdict}_stakes", ())):
             lines.append(verdict.title() + stakes_in_words(talk, stakes))
-    picture.playable(box, hint="\n".join(lines))
+    picture.playable(box, hint="\n".join(["Promises", *lines]))
+    return True
 
 
 def draw_offer(picture: Picture, box: Box) -> None:
@@ -86,7 +90,7 @@ def _draw_side(
     top, rest = box.inset(6, 3).above(22, 1)
     picture.mark(giver, top.x + 9, top.cy, 17)
     picture.label(top.beside(22, 0)[1], f"From {picture.names[giver]}", 14, bold=True)
-    lines = [term["text"] for term in terms]
+    lines = [picture.named(term["text"]) for term in terms]
     if awaited and awaited["from"] == giver:
         lines.append(f"{awaited['about']} \u2026")
     rows = rest.rows([1] * max(len(lines), 2), 0)
@@ -112,10 +116,10 @@ def draw_promises(picture: Picture, box: Box) -> None:
         picture.mark(promise["from"], cell.x + 8, cell.cy, 15)
         picture.figure("M-6-8 8 0-6 8z", cell.x + 21, cell.cy, 7, FAINT, WHITE, 0)
         picture.mark(promise["to"], cell.x + 34, cell.cy, 15)
-        words = promise["text"].removeprefix("a promise ").removeprefix("of ")
+        words = picture.named(promise["text"]).removeprefix("a promise ").removeprefix("of ")
         picture.label(cell.beside(46, 0)[1], words, 13)
     if len(shown) < len(promises):
         picture.label(cells[-1], f"and {len(promises) - len(shown)} more", 13, FAINT)
     names = picture.names
     every = [f"{names[at['from']]} gave {names[at['to']]} {at['text']}" for at in promises]
-    picture.playable(box, hint="\n".join([*every, *map(picture.named, house_lines(talk))]))
+    picture.playable(box, hint=picture.named("\n".join([*every, *house_lines(talk)])))

@@ -24,6 +24,7 @@ from mobzoo.games.bootleggers import (
     state,
     text,
 )
+from mobzoo.games.bootleggers.guide import GUIDE
 from mobzoo.games.bootleggers.prompting import PROMPTING
 from mobzoo.games.bootleggers.unobserved import UNOBSERVED, UNOBSERVED_V1
 
@@ -57,6 +58,7 @@ GAME = Game(
     won=rules.won,
     check=invariants.check,
     svg=drawing.draw,
+    guide=GUIDE,
     briefing=Path(__file__).with_name("briefing.jinja"),
     prompting=PROMPTING,
     unobserved=UNOBSERVED,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mobzoo.core.game import Game
 from mobzoo.games.explosiv import drawing, events, layout, observation, options, rules, state, text
+from mobzoo.games.explosiv.guide import GUIDE
 from mobzoo.games.explosiv.unobserved import UNOBSERVED
 
 GAME = Game(
@@ -36,6 +37,7 @@ GAME = Game(
     won=rules.won,
     check=rules.check,
     svg=drawing.draw,
+    guide=GUIDE,
     briefing=Path(__file__).with_name("briefing.jinja"),
     prompting=text.PROMPTING,
     unobserved=UNOBSERVED,

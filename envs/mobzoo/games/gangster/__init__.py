@@ -14,6 +14,7 @@ from mobzoo.games.gangster import (
     state,
     text,
 )
+from mobzoo.games.gangster.guide import GUIDE
 from mobzoo.games.gangster.unobserved import UNOBSERVED
 
 GAME = Game(
@@ -46,6 +47,7 @@ GAME = Game(
     won=rules.won,
     check=invariants.check,
     svg=drawing.draw,
+    guide=GUIDE,
     briefing=Path(__file__).with_name("briefing.jinja"),
     prompting=text.PROMPTING,
     unobserved=UNOBSERVED,

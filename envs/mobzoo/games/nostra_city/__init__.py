@@ -21,6 +21,7 @@ from mobzoo.games.nostra_city import (
     text,
     verdict,
 )
+from mobzoo.games.nostra_city.guide import GUIDE
 from mobzoo.games.nostra_city.prompting import PROMPTING
 from mobzoo.games.nostra_city.unobserved import UNOBSERVED, UNOBSERVED_V1
 
@@ -54,6 +55,7 @@ GAME = Game(
     won=verdict.won,
     check=invariants.check,
     svg=drawing.draw,
+    guide=GUIDE,
     briefing=Path(__file__).with_name("briefing.jinja"),
     prompting=PROMPTING,
     unobserved=UNOBSERVED,

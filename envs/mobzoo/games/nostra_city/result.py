@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mobzoo.core.negotiation.ledger import fines
+from mobzoo.core.negotiation.ledger import fine_for_a_breach, fines
 from mobzoo.core.state import player_name
 from mobzoo.games.nostra_city.cards import Bonus, Vendetta
 from mobzoo.games.nostra_city.observation import worth_of
@@ -53,7 +53,7 @@ def _sources(state: State, seat: int) -> dict[str, int]:
         "zealous corruptor": ZEAL_RESPECT * player.zeal,
         "shame": -player.shames * box.payback_amount[Vendetta.SHAME],
         **{at.label: box.bonus_respect[at] * (player.bonuses >> at & 1) for at in Bonus},
-        **({"fines": -fines(state, seat)} if state.talk.fine else {}),
+        **({"fines": -fines(state, seat)} if fine_for_a_breach(state) else {}),
     }
 
 

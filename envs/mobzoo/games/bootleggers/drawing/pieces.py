@@ -38,16 +38,17 @@ def draw_truck(picture: Picture, box: Box, index: int) -> None:
         picture.rect(box.inset(-3), palette.SKY, INK)
     draw_lorry(picture, box, seat_colour(payee), load, truck["crates"] / truck["capacity"])
     ink = palette.ink_on(seat_colour(payee))
-    picture.text(
-        box.x + 0.85 * box.w, box.y + 0.42 * box.h, payee, 0.44 * box.h, ink, True, "middle"
-    )
+    cab = box.x + 0.85 * box.w, box.y + 0.42 * box.h
+    picture.text(*cab, picture.number(payee), 0.44 * box.h, ink, True, "middle")
     notes = ["a Favor, for this round"] * truck["favor"]
     if truck["owner"] != truck["operator"]:
         notes.append(f"rented from {names[truck['owner']]}")
     if payee != truck["operator"]:
         notes.append(f"pays {names[payee]}")
     if notes:
-        picture.circle(box.right - 2, box.y + 3, 0.17 * box.h, palette.NIGHT, WHITE)
+        picture.circle(
+            box.right - 2, box.y + 3, max(0.17 * box.h, picture.smallest / 2), palette.NIGHT, WHITE
+        )
         picture.text(box.right - 2, box.y + 3, "!", 0.28 * box.h, WHITE, True, "middle")
     choices = [
         action

@@ -6,9 +6,10 @@ from mobzoo.core.drawing import palette
 from mobzoo.core.drawing.boxes import Box
 from mobzoo.core.drawing.canvas import SERIF
 from mobzoo.core.drawing.palette import BAD, FAINT, GOLD, INK, LINE, WHITE
-from mobzoo.core.drawing.picture import Picture, chip_width
+from mobzoo.core.drawing.picture import Picture, chip_width, seat_colour
+from mobzoo.core.guide import Symbol
 from mobzoo.games.bootleggers.cards import Card, title
-from mobzoo.games.bootleggers.drawing.pieces import TRUCK_SIZE, draw_die, draw_truck
+from mobzoo.games.bootleggers.drawing.pieces import TRUCK_SIZE, draw_die, draw_lorry, draw_truck
 from mobzoo.games.bootleggers.layout import IMPROVE, MARKER, PLACE, SEND, WHERE
 from mobzoo.games.bootleggers.state import SEATS, Dock
 from mobzoo.games.bootleggers.text import effect_of
@@ -17,7 +18,7 @@ _BRICK, _SHUT = "#6e2a22", "#6c6f6d"
 _STAR = "M0-10 3-3.5 9.5-3 4.5 1.5 6 8 0 4.7-6 8-4.5 1.5-9.5-3-3-3.5z"
 
 
-def draw_speakeasy(picture: Picture, box: Box, place: int) -> None:
+def draw_speakeasy(picture: Picture, box: Box, place: int) -> float:
     bar = picture.table["speakeasies"][place]
     picture.panel(box)
     sign, rest = box.inset(5).above(30, 13)
@@ -28,15 +29,15 @@ def draw_speakeasy(picture: Picture, box: Box, place: int) -> None:
     _terms(picture, terms, bar)
     whole = [PLACE + place, IMPROVE + place, SEND + place, WHERE + place]
     if bar["circles"]:
-        circles, rest = rest.above(52, 2)
+        circles, rest = picture.flowed(rest, 52, [24] * bar["circles"], 24, 2)
         whole += _markers(picture, circles, place, bar)
     status, rest = rest.above(20, 2)
     _status(picture, status, place, bar)
     if bar["cards"]:
-        cards, rest = rest.above(20, 2)
-        _cards(picture, cards, bar)
-    _docks(picture, rest.inset(-3, 0), bar)
+        rest = _cards(picture, rest, bar)
+    bottom = _docks(picture, rest.inset(-3, 0), bar)
     picture.playable(box.inset(1), whole)
+    return bottom + 8
 
 
 def _awning(picture: Picture, sign: Box, colour: str) -> None:
@@ -72,13 +73,13 @@ def _terms(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
     picture.playable(stars, hint="Improvements: each adds 1 a die" * bool(spaces))
 
 
-def _markers(picture: Picture, box: Box, place: int, bar: dict[str, Any]) -> list[int]:
+def _markers(picture: Picture, cells: list[Box], place: int, bar: dict[str, Any]) -> list[int]:
     """Returns the action that adds a marker, which points at none of them."""
     most_first = sorted(range(len(picture.names)), key=lambda seat: -bar["markers"][seat])
     owners = [seat for seat in most_first for _ in range(bar["markers"][seat])]
     first = MARKER + place * SEATS
     adding = [first] if picture.state.play.card == Card.DOUBLE_CROSS else []
-    for circle, cell in enumerate(box.flow([24] * bar["circles"], 24, 2)):
+    for circle, cell in enumerate(cells):
         fill = LINE if circle < bar["shaded"] else WHITE
         if circle < len(owners):
             picture.mark(owners[circle], cell.cx, cell.cy, 0.88 * cell.w)
@@ -103,16 +104,20 @@ def _status(picture: Picture, box: Box, place: int, bar: dict[str, Any]) -> None
         picture.label(box, "open, with no boss" if bar["circles"] else "open", 13, FAINT)
 
 
-def _cards(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
+def _cards(picture: Picture, box: Box, bar: dict[str, Any]) -> Box:
     heat = title(Card.PACKING_HEAT)
-    words = [f"{at} by {bar['packing_heat']}" if at == heat else at for at in bar["cards"]]
-    chips = box.flow([chip_width(card, box.h) for card in words], box.h, 2)
+    words = [
+        f"{card} by {picture.number(bar['packing_heat'])}" if card == heat else card
+        for card in bar["cards"]
+    ]
+    chips, rest = picture.flowed(box, 20, [chip_width(card, 20) for card in words], 20, 2)
     for card, said, chip in zip(bar["cards"], words, chips, strict=True):
         picture.chip(chip, said, palette.NIGHT, INK)
         picture.playable(chip, hint=f"{card}: {effect_of(card)}")
+    return rest
 
 
-def _docks(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
+def _docks(picture: Picture, box: Box, bar: dict[str, Any]) -> float:
     """The docks from left to right, as they sell, and each one's trucks from the top."""
     trucks = picture.table["trucks"]
     lines = {
@@ -120,12 +125,59 @@ def _docks(picture: Picture, box: Box, bar: dict[str, Any]) -> None:
     }
     if not bar["circles"]:
         lines = {"dock": bar["queue"]}
-    shares = [1 + len(line) // 4 for line in lines.values()]
+    shares = [1 if picture.is_sheet else 1 + len(line) // 4 for line in lines.values()]
+    bottom = box.y
     for (name, line), column in zip(lines.items(), box.columns(shares, 2), strict=True):
         picture.rect(column, palette.SHADE, radius=4)
-        top, bay = column.inset(2).above(13, 2)
+        top, bay = column.inset(1.5, 2).above(13, 2)
         picture.label(top, name, 11, FAINT, anchor="middle")
         width = min(bay.w, TRUCK_SIZE[0])
-        spots = bay.flow([width] * len(line), TRUCK_SIZE[1] * width / TRUCK_SIZE[0], 3)
+        height = TRUCK_SIZE[1] * width / TRUCK_SIZE[0]
+        spots, rest = picture.flowed(bay, bay.h, [width] * len(line), height, 3)
+        bottom = max(bottom, rest.y)
         for index, spot in zip(line, spots, strict=True):
             draw_truck(picture, spot, index)
+    return bottom
+
+
+def _circles(picture: Picture, box: Box) -> None:
+    picture.mark(picture.seat, box.cx - 26, box.cy, 21)
+    picture.circle(box.cx, box.cy, 10, LINE, LINE)
+    picture.circle(box.cx + 26, box.cy, 10, WHITE, LINE)
+
+
+KEY = (
+    Symbol(
+        lambda picture, box: _awning(picture, box.inset(4, 22), _BRICK),
+        "A speakeasy: red while it is open, grey while it is closed. Under its name are what it "
+        "pays a crate, and the margin that whoever has control earns on every crate sold there.",
+    ),
+    Symbol(
+        _circles,
+        "A player's marker, a shaded circle and a free one. A speakeasy opens when its shaded "
+        "circles are covered.",
+    ),
+    Symbol(
+        lambda picture, box: draw_die(picture, box.cx, box.cy, 22),
+        "At a speakeasy, the dice that say how many crates it buys. At a still, those that say "
+        "how many it makes.",
+    ),
+    Symbol(
+        lambda picture, box: picture.figure(_STAR, box.cx, box.cy, 22, GOLD),
+        "An improvement: the speakeasy buys 1 more crate for each of its dice.",
+    ),
+    Symbol(
+        lambda picture, box: draw_lorry(
+            picture, Box.around(box.cx, box.cy, *TRUCK_SIZE), seat_colour(picture.seat), "3/4", 0.75
+        ),
+        "A truck with 3 crates and room for 4, in the colour of the player who is paid. Docks "
+        "sell from left to right. A ! marks one that is borrowed or pays somebody else.",
+    ),
+    Symbol(
+        lambda picture, box: picture.chip(
+            Box.around(box.cx, box.cy, 70, 20), "Hijack", palette.NIGHT, INK
+        ),
+        "A thug card. Point at it, or tap it, to read it. Above the cards are a player's muscle "
+        "and place in the order, crates, markers to place, and the graft owed each round.",
+    ),
+)

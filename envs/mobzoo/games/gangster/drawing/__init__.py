@@ -21,26 +21,59 @@ from mobzoo.games.gangster.state import (
 )
 from mobzoo.games.gangster.text import task
 
+_LEAST_MAP, _LEAST_SIDE = (740, 660), 226
+
 
 def draw(view: View, names: Sequence[str]) -> str:
-    picture = Picture(view, names)
-    table = picture.table
-    asked = task(picture.state, table)
-    if len(names) == 2 and table["colour"]:
-        asked += f", as {table['colour']}"
-    picture.heading("Gangster", f"Period {table['period']} of {PERIODS}", asked)
+    picture = _headed(Picture(view, names))
     city, side = TABLE.beside(-276)
     draw_map(picture, city)
-    clock, boards = side.above(132, 6)
-    _clock(picture, clock)
-    for colour, box in enumerate(boards.rows(len(table["colours"]), 6)):
-        _board(picture, box, colour)
+    _side(picture, side)
     return picture.svg()
+
+
+def sheet(view: View, names: Sequence[str], width: int) -> str:
+    """The map keeps its shape, so a narrow screen pans over it."""
+    picture = _headed(Picture(view, names, width))
+    colours, (least, height) = picture.table["colours"], _LEAST_MAP
+    if width >= least + _LEAST_SIDE + 14:
+        whole = picture.strip(max(height, 138 + 110 * len(colours)))
+        # In steps, as each size of map takes a while to lay out.
+        city, side = whole.beside(least + max(whole.w - least - 276, 0) // 80 * 80, 6)
+        draw_map(picture, city)
+        _side(picture, side)
+        return picture.svg()
+
+    def boards(own: bool) -> None:
+        some = [at for at, car in enumerate(colours) if (car["seat"] == view.seat) == own]
+        picture.grid(len(some), 260, lambda box, at: _board(picture, box._replace(h=112), some[at]))
+
+    boards(own=True)
+    draw_map(picture, picture.strip(height, least)._replace(w=least))
+    _clock(picture, picture.strip(132))
+    boards(own=False)
+    return picture.svg()
+
+
+def _headed(picture: Picture) -> Picture:
+    table = picture.table
+    asked = task(picture.state, table)
+    if len(picture.names) == 2 and table["colour"]:
+        asked += f", as {table['colour']}"
+    picture.heading("Gangster", f"Period {table['period']} of {PERIODS}", asked)
+    return picture
+
+
+def _side(picture: Picture, box: Box) -> None:
+    clock, boards = box.above(132, 6)
+    _clock(picture, clock)
+    for colour, board in enumerate(boards.rows(len(picture.table["colours"]), 6)):
+        _board(picture, board, colour)
 
 
 def _clock(picture: Picture, box: Box) -> None:
     table = picture.table
-    doublers, rest = picture.panel(box, "The eighth doubler is payday").above(30, 2)
+    doublers, rest = picture.panel(box, "The 8th doubler: payday").above(30, 2)
     for number, cell in enumerate(doublers.columns(DOUBLERS, 0)):
         if number < table["doublers"]:
             draw_doubler(picture, cell.cx, cell.cy, 13)
@@ -48,7 +81,7 @@ def _clock(picture: Picture, box: Box) -> None:
             picture.circle(cell.cx, cell.cy, 13, "none", LINE)
     police, casino, stock = rest.rows(3, 2)
     picture.label(police, f"Police cards in the pile: {table['police_left']}", 13)
-    words, cards = casino.beside(76)
+    words, cards = casino.beside(60, 4)
     picture.label(words, "? will be", 13)
     for card, chip in zip(table["casino_left"], cards.columns(6, 3), strict=False):
         picture.chip(chip, str(card), bold=True)
@@ -57,7 +90,7 @@ def _clock(picture: Picture, box: Box) -> None:
     picture.playable(stock, hint="\n".join(f"{count} {kind}" for kind, count in kinds.items()))
 
 
-def _board(picture: Picture, box: Box, colour: int) -> None:
+def _board(picture: Picture, box: Box, colour: int) -> float:
     table = picture.table
     car = table["colours"][colour]
     seat, driving = car["seat"], table["colour"] == car["colour"]
@@ -77,17 +110,21 @@ def _board(picture: Picture, box: Box, colour: int) -> None:
         else:
             picture.rect(slot, "none", LINE, dashed=True)
     _passengers(picture, aboard, trunk, colour, driving)
-    gear, note = lower.beside(-92, 4)
+    tight = picture.is_sheet and lower.w < 270
+    gear, note = lower.beside(-48 if tight else -92, 4)
     for kind, chip in zip(car["equipment"], gear.columns(2, 4), strict=False):
         picture.chip(chip, kind)
         picture.playable(chip, hint=USES[kind])
     left = table["stall_limit"] - table["turns_without_driving"][seat]
     if left <= 2 and not table["over"]:
-        picture.label(note, f"drive in {left}" if left else "must drive", 13, BAD, True, "end")
+        warning = f"drive in {left}" if left else "must drive"
+        picture.label(note, "drive!" if tight else warning, 13, BAD, True, "end")
+        picture.playable(note, hint=f"Turns left before this player must drive: {left}")
     else:
-        dumped = f", {car['dumped']} lost" if car["dumped"] else ""
+        dumped = f", {car['dumped']} lost" if car["dumped"] and not tight else ""
         picture.label(note, car["colour"] + dumped, 13, FAINT, anchor="end")
-    picture.playable(box, [PLAY_AS + steps_to(picture, colour)])
+    picture.playable(box, [PLAY_AS + steps_to(picture, colour)], f"The {car['colour']} gang")
+    return box.bottom
 
 
 def _passengers(picture: Picture, aboard: Box, trunk: Box, colour: int, driving: bool) -> None:

@@ -7,6 +7,7 @@ from mobzoo.core.drawing.boxes import Box
 from mobzoo.core.drawing.canvas import SERIF
 from mobzoo.core.drawing.palette import FAINT, GOLD, INK, LINE, WHITE
 from mobzoo.core.drawing.picture import Picture, seat_colour
+from mobzoo.core.guide import Symbol
 from mobzoo.games.gangster.drawing.town_plan import TILE, lay_out
 from mobzoo.games.gangster.layout import (
     BUMP,
@@ -109,21 +110,15 @@ def _district(picture: Picture, tile: Box, place: int, district: dict[str, Any])
     cells = ranks.columns(max(4, len(district["points"])), 2)
     for rank, (points, cell) in enumerate(zip(district["points"], cells, strict=False)):
         held = rank < len(district["ranking"])
-        picture.rect(cell, WHITE if held else palette.SHADE, LINE if held else None, radius=4)
-        number, holder = cell.inset(1, 0).beside(-14, 0)
-        size = min(15, number.w / (0.72 * len(str(points))))
-        picture.text((number if held else cell).cx, cell.cy, points, size, INK, True, "middle")
-        if held:
-            picture.token(COLOUR_NAMES.index(district["ranking"][rank]), holder.cx, cell.cy, 12)
+        holder = COLOUR_NAMES.index(district["ranking"][rank]) if held else None
+        _rank(picture, cell, points, holder)
     halves = rest._replace(h=40).rows(2, 0)
     spaces = [space for half in halves for space in half.columns(SPACES // 2, 0)]
     loading = picture.table["loading"]
     for level, (owner, space) in enumerate(zip(district["spaces"], spaces, strict=False), 1):
         if owner is None:
             following = level == district["next_level"]
-            picture.circle(space.cx, space.cy, 8.5, "none", INK if following else LINE, 0.8)
-            ink = INK if following else FAINT
-            picture.text(space.cx, space.cy, level, 10, ink, following, "middle")
+            _free_space(picture, space, level, following)
             continue
         colour = COLOUR_NAMES.index(owner)
         picture.token(colour, space.cx, space.cy, 16.5)
@@ -131,6 +126,21 @@ def _district(picture: Picture, tile: Box, place: int, district: dict[str, Any])
             picture.playable(space, [LOAD + place * COLOURS + steps_to(picture, colour)])
         elif loading["district"] == district["name"]:
             picture.playable(space, [SPACE + level - 1])
+
+
+def _rank(picture: Picture, cell: Box, points: int | str, holder: int | None) -> None:
+    held = holder is not None
+    picture.rect(cell, WHITE if held else palette.SHADE, LINE if held else None, radius=4)
+    number, token = cell.inset(1, 0).beside(-14, 0)
+    size = min(15, number.w / (0.72 * len(str(points))))
+    picture.text((number if held else cell).cx, cell.cy, points, size, INK, True, "middle")
+    if holder is not None:
+        picture.token(holder, token.cx, cell.cy, 12)
+
+
+def _free_space(picture: Picture, space: Box, level: int, is_next: bool) -> None:
+    picture.circle(space.cx, space.cy, 9.2, "none", INK if is_next else LINE, 0.8 + 0.6 * is_next)
+    picture.text(space.cx, space.cy, level, 10, INK if is_next else FAINT, anchor="middle")
 
 
 def _harbour(picture: Picture, tile: Box, harbour: dict[str, Any]) -> None:
@@ -172,3 +182,33 @@ def _car(picture: Picture, x: float, y: float, size: float, colour: int) -> None
         picture.circle(x + wheel * size, y + 0.17 * size, 0.11 * size, INK, WHITE, 1.2)
     ink = palette.ink_on(paint)
     picture.token(colour, x - 0.08 * size, y - 0.1 * size, 0.24 * size, ink)
+
+
+KEY = (
+    Symbol(
+        lambda picture, box: _rank(picture, Box.around(box.cx, box.cy, 40, 21), 5, 0),
+        "A district's ranks, first on the left: what each pays, and the colour that holds it now. "
+        "A ? pays the casino card that is drawn on payday.",
+    ),
+    Symbol(
+        lambda picture, box: picture.token(0, box.cx, box.cy, 18),
+        "A gangster. More of them rank higher, and the higher level breaks a tie.",
+    ),
+    Symbol(
+        lambda picture, box: _free_space(picture, box, 4, True),
+        "A free level. The next gangster goes to the one with the dark ring.",
+    ),
+    Symbol(
+        lambda picture, box: draw_doubler(picture, box.cx, box.cy, 13),
+        "A doubler: the district pays twice. The eighth brings the payday.",
+    ),
+    Symbol(
+        lambda picture, box: _car(picture, box.cx, box.cy, 44, 0),
+        "A car. It loads and unloads in the district where it stands.",
+    ),
+    Symbol(
+        lambda picture, box: picture.chip(Box.around(box.cx, box.cy, 80, 20), "engine"),
+        "Equipment, at the harbour or on a player's board, where the newer is on the left. The "
+        "board also has the movement cards, the gangsters aboard and the rivals in the trunk.",
+    ),
+)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from mobzoo.core.drawing import palette
 from mobzoo.core.drawing.boxes import Box
-from mobzoo.core.drawing.lettering import counted, width_of
+from mobzoo.core.drawing.lettering import width_of
 from mobzoo.core.drawing.palette import BAD, FAINT, GOLD, INK, LINE, WATER, WHITE, tint
 from mobzoo.core.drawing.picture import Picture
+from mobzoo.core.guide import Symbol
+from mobzoo.games.nostra_city.card_words import power_of
 from mobzoo.games.nostra_city.cards import (
     FIRST_INVESTIGATION,
     FIRST_LUXURY,
     FIRST_TURF,
     UNDERBOSS,
-    Power,
 )
 from mobzoo.games.nostra_city.components import NostraCityComponents
 
@@ -25,29 +26,6 @@ _HAT = "M-6-1l1-6q2-1 5 1 3-2 5-1l1 6zM-6 .6H6L6.3 2Q9 1.5 10 .5 10 6 0 6T-10 .5
 _SKYLINE = "M-9 9V-2h5V9zM-3 9V-6h2v-4h2v4h2V9zM4 9V1h5v8z"
 _BADGE = "M0-10q4 3 8 2Q10 5 0 10-10 5-8-8q4 1 8-2z"
 _BANKNOTE = "#cfe3c8"
-_POWERS = {
-    Power.VENDETTA_IF_RAIDED: "Collecting: draws {vendettas} if raided",
-    Power.RICHER_RACKET: "Collecting: draws {bills} more on a racket",
-    Power.RICHER_TRAFFIC: "Collecting: draws {bills} more on a traffic",
-    Power.TURF_STAYS_FREE: "Collecting: the turf stays free",
-    Power.SMOOTH_TALK: "Collecting: withholds {bills} with no vendetta",
-    Power.WINS_TIES: "Bidding: wins a tie",
-    Power.HIGHER_BID: "Bidding: counts ${amount}k more",
-    Power.BILL_BACK: "Bidding: takes a bill back on losing",
-    Power.HIGHER_BID_ON_INVESTIGATION: "Bidding: counts ${amount}k more on an investigation",
-    Power.CONSOLATION: "Bidding: draws a street card on losing",
-    Power.MORE_BRIBES: "Bribing: may place {bills} more",
-    Power.BILL_AFTER_BRIBE: "Bribing: then draws {bills}",
-    Power.SWAYS_JURY: "Bribing: moves the verdict {amount} toward innocent",
-    Power.OPEN_BRIBE: "Bribing: face up, a bill counts {amount} more",
-    Power.PURGE: "Bribing: first discards {bills} of the pile",
-    Power.VENDETTA_IF_CHEATED: "If cheated: draws {vendettas} more",
-    Power.GRAB_IF_SHORTED: "If shorted: takes {bills} from the collector",
-    Power.BILL_IF_CHEATED: "If cheated: draws {bills}",
-    Power.CANCELS_PAYBACK: "Cancels a payback aimed at you",
-    Power.VENDETTA_IF_HIT: "If a payback hits: draws {vendettas}",
-    Power.NONE: "No power",
-}
 
 
 class Sort(NamedTuple):
@@ -72,14 +50,9 @@ def components_of(picture: Picture) -> NostraCityComponents:
     return components
 
 
-def meaning_of(picture: Picture, card: int) -> str:
-    """A wiseguy's power in a sentence. Other cards speak for themselves."""
-    if card >= FIRST_TURF:
-        return ""
-    box = picture.state.box
-    amount = box.amount[card]
-    counts = {"bills": counted(amount, "bill"), "vendettas": counted(amount, "vendetta card")}
-    return _POWERS[box.effect[card]].format(amount=amount, **counts)
+def meaning_of(picture: Picture, card: int, brief: bool = False) -> str:
+    """A wiseguy's power in plain words. Other cards speak for themselves."""
+    return power_of(components_of(picture).all_wiseguys[card], brief) if card < FIRST_TURF else ""
 
 
 def respect_words(respect: int) -> str:
@@ -103,15 +76,15 @@ class Tag(NamedTuple):
 
     @property
     def width(self) -> float:
-        return (
-            min(190, max(width_of(self.name, 13, True), width_of(self.words, 12))) + self.indent + 8
-        )
+        words = max(width_of(self.name, 12, True), width_of(self.words, 12))
+        return min(230, words) + self.indent + 7
 
 
-def draw_tags(picture: Picture, box: Box, tags: Sequence[Tag]) -> None:
+def draw_tags(picture: Picture, box: Box, tags: Sequence[Tag]) -> Box:
     # As large as two lines of them can be, up to a point.
-    most = min(1.25, (box.h - 4) / 2 / TAG_HEIGHT)
-    places = box.flow([most * tag.width for tag in tags], most * TAG_HEIGHT)
+    most = 1 if picture.is_sheet else min(1.25, (box.h - 4) / 2 / TAG_HEIGHT)
+    widths = [most * tag.width for tag in tags]
+    places, rest = picture.flowed(box, box.h, widths, most * TAG_HEIGHT, 4)
     for tag, place in zip(tags, places, strict=True):
         scale = place.h / TAG_HEIGHT
         fill = "none" if tag.busy else tint(tag.colour, 0.1)
@@ -124,15 +97,19 @@ def draw_tags(picture: Picture, box: Box, tags: Sequence[Tag]) -> None:
         picture.label(words, tag.words, 12 * scale, FAINT)
         hint = f"{tag.name}{' (busy)' * tag.busy}: {tag.meaning or tag.words}"
         picture.playable(place, tag.actions, hint)
+    return rest
 
 
 def draw_bills(
     picture: Picture, box: Box, names: Sequence[str], actions: Callable[[int], Iterable[int]]
-) -> None:
-    """One note for each kind of bill among `names`. `actions` gives those for a kind."""
+) -> Box:
+    """One note for each kind of bill among `names`. `actions` gives those for a kind.
+
+    Returns the room below.
+    """
     counts = Counter(names)
     held = [(kind, at) for kind, at in enumerate(components_of(picture).bills) if at.name in counts]
-    notes = box.flow([78] * len(held), min(box.h, 48), 11)
+    notes, rest = picture.flowed(box, box.h, [78] * len(held), min(box.h, 48), 9)
     for (kind, bill), note in zip(held, notes, strict=True):
         picture.rect(note, _BANKNOTE, palette.GOOD, 1.2, 3)
         value, jury = note.inset(2).above(0.54 * note.h, 0)
@@ -142,10 +119,47 @@ def draw_bills(
             push = f"{bill.jury} {bill.corruption}"
             picture.label(jury.inset(1, 0), push, 0.26 * note.h, WHITE, anchor="middle")
         if counts[bill.name] > 1:
-            badge = Box.around(note.right - 5, note.y + 2, 0.54 * note.h, 0.34 * note.h)
+            badge = Box.around(note.right - 5, note.y + 2, 0.58 * note.h, 0.34 * note.h)
             with picture.in_front():
                 picture.rect(badge, WHITE, INK, radius=badge.h / 2)
                 picture.label(
                     badge, f"\u00d7{counts[bill.name]}", 0.26 * note.h, INK, True, "middle"
                 )
-        picture.playable(note, actions(kind))
+        moves = f", or moves the verdict {bill.corruption} toward {bill.jury}" * bool(bill.jury)
+        picture.playable(note, actions(kind), f"Bids ${bill.value}k{moves}")
+    return rest
+
+
+def _emblem(card: int, meaning: str) -> Symbol:
+    sort = sort_of(card)
+    return Symbol(
+        lambda picture, box: picture.figure(sort.emblem, box.cx, box.cy, 34, sort.colour), meaning
+    )
+
+
+def _a_bill(picture: Picture, box: Box) -> None:
+    bill = components_of(picture).bills[-1].name
+    draw_bills(picture, Box.around(box.cx, box.cy, 78, 48), [bill], lambda kind: ())
+
+
+KEY = (
+    _emblem(0, "A wiseguy and its power. A number after the name is respect for its owner."),
+    _emblem(
+        FIRST_TURF,
+        "A turf. The tiles of the four rackets and three traffics show a player's mark for every "
+        "turf that has a share in them.",
+    ),
+    _emblem(FIRST_LUXURY, "A card or a title that is worth respect."),
+    _emblem(FIRST_INVESTIGATION, "An investigation. It hurts everybody while it is on the street."),
+    Symbol(
+        lambda picture, box: picture.rect(box.inset(6, 18), "none", FAINT, dashed=True),
+        "A dashed card is busy until the month ends.",
+    ),
+    Symbol(_a_bill, "A bill: its value in a bid, and how far it moves the verdict as a bribe."),
+    Symbol(
+        lambda picture, box: picture.chip(
+            Box.around(box.cx, box.cy, 40, 30), "16", palette.NIGHT, GOLD, True
+        ),
+        "The verdict marker. If it ends on 1 to 10 the Don is acquitted, and otherwise convicted.",
+    ),
+)

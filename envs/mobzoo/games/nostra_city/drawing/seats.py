@@ -10,6 +10,7 @@ from mobzoo.core.drawing.palette import BAD, FAINT, GOLD, INK
 from mobzoo.core.drawing.picture import Picture, chip_width
 from mobzoo.core.negotiation.drawing import draw_word, offers_to
 from mobzoo.games.nostra_city import layout
+from mobzoo.games.nostra_city.card_words import VENDETTAS
 from mobzoo.games.nostra_city.cards import ATTACKS, CARDS, FIRST_LUXURY, FIRST_TURF, Vendetta
 from mobzoo.games.nostra_city.components import code
 from mobzoo.games.nostra_city.drawing.cards import (
@@ -26,35 +27,30 @@ from mobzoo.games.nostra_city.events import MONTH_NAMES
 from mobzoo.games.nostra_city.state import SEATS, Step
 from mobzoo.games.nostra_city.text import past_in_words
 
-_EFFECTS = {
-    Vendetta.SHAME: "A rival loses respect",
-    Vendetta.HIT: "Removes a rival's wiseguy",
-    Vendetta.BURGLARY: "Takes bills from a rival",
-    Vendetta.TAKEOVER: "Takes a rival's turf",
-    Vendetta.INTIMIDATION: "Makes a rival's wiseguy busy",
-    Vendetta.BODYGUARD: "Cancels a payback aimed at you",
-    Vendetta.ANGER: "Does nothing",
-    Vendetta.SNITCH: "You win only if the Don is convicted",
-}
 
-
-def draw_seat(picture: Picture, box: Box, seat: int) -> None:
+def draw_seat(picture: Picture, box: Box, seat: int) -> float:
     player = picture.table["seats"][seat]
     picture.panel(box)
-    left, territory = box.inset(6, 4).beside(280)
+    inside = box.inset(6, 4)
+    if not picture.is_sheet:
+        left, territory = inside.beside(280)
+    else:
+        left, territory = inside.beside(226) if box.w > 640 else inside.above(72, 2)
     plate, rest = left.above(30, 3)
     picture.nameplate(plate, seat, f"{player['respect']} respect".replace("-", "\u2212"))
-    holds, word = rest._replace(h=min(rest.h, 42)).inset(4, 0).rows(2, 0)
+    holds, word = rest._replace(h=min(rest.h, 40)).inset(2, 0).rows(2, 0)
     held = {"bill": player["bank"], "vendetta": player["vendettas"]}
     counts = [counted(cards["count"], name) for name, cards in held.items()]
-    picture.label(holds, " \u00b7 ".join([*counts, counted(sum(player["bribes"]), "bribe")]), 14)
+    picture.label(holds, ", ".join([*counts, counted(sum(player["bribes"]), "bribe")]), 14)
     picture.playable(holds, hint=_known(picture, player))
     draw_word(picture, word, seat)
-    draw_tags(picture, territory, [*_cards(picture, seat, player), *_facts(picture, seat, player)])
+    tags = [*_cards(picture, seat, player), *_facts(picture, seat, player)]
+    below = draw_tags(picture, territory, tags)
     steps = picture.steps_to(seat)
     paybacks = range(layout.PAYBACK + steps * ATTACKS, layout.PAYBACK + (steps + 1) * ATTACKS)
     offers = offers_to(picture, layout.TERMS, seat)
     picture.playable(box.inset(1), [layout.TITLE + steps, *paybacks, *offers])
+    return max(below.y, word.bottom) + 2
 
 
 def _known(picture: Picture, player: dict[str, Any]) -> str:
@@ -78,10 +74,13 @@ def _cards(picture: Picture, seat: int, player: dict[str, Any]) -> list[Tag]:
             layout.WISEGUY + number if number < FIRST_TURF else layout.TURF + number - FIRST_TURF
         )
         working = number < FIRST_LUXURY
-        words = ", ".join(filter(None, (card["text"] * working, respect_words(card["respect"]))))
+        name, respect = card["name"], respect_words(card["respect"])
+        words = (meaning_of(picture, number, brief=True) or card["text"]) if working else respect
+        name += f" {respect.split()[0]}" if working and respect else ""
         _, colour, emblem = sort_of(number if working else FIRST_LUXURY)
-        actions, meaning = [action] * working, meaning_of(picture, number)
-        tags.append(Tag(card["name"], words, colour, card["busy"], actions, emblem, meaning))
+        meaning = meaning_of(picture, number) or words
+        meaning += f". Its owner has {respect}" if working and respect else ""
+        tags.append(Tag(name, words, colour, card["busy"], [action] * working, emblem, meaning))
     return tags
 
 
@@ -110,25 +109,29 @@ def _facts(picture: Picture, seat: int, player: dict[str, Any]) -> list[Tag]:
     return tags
 
 
-def draw_hand(picture: Picture, box: Box) -> None:
+def draw_hand(picture: Picture, box: Box) -> float:
     own, components = picture.table["seats"][picture.seat], components_of(picture)
-    bills, cards = picture.panel(box, "Your bills and vendetta cards").above(50, 6)
+    inside = picture.panel(box, "Your bills and vendetta cards")
+    bills, cards = inside.above(50, 6)
     from_bank = picture.state.step not in (Step.SHARE, Step.TAKE_BACK)
-    draw_bills(
+    below = draw_bills(
         picture,
         bills,
         own["bank"]["known"],
         lambda kind: [layout.BILL + kind, layout.OPEN_BRIBE + kind] * from_bank,
     )
     if not own["bank"]["count"]:
-        picture.label(bills, "no bills", 13, FAINT)
+        picture.label(bills._replace(h=18), "no bills", 13, FAINT)
+    if picture.is_sheet:
+        cards = inside._replace(y=max(below.y, bills.y + 22))
     counts = Counter(own["vendettas"]["known"])
     held = [card for card in components.vendetta.cards if card.name in counts]
     labels = [card.name + f" \u00d7{counts[card.name]}" * (counts[card.name] > 1) for card in held]
-    chips = cards.flow([chip_width(label, 24) for label in labels], 24, 6)
+    chips, rest = picture.flowed(cards, cards.h, [chip_width(at, 24) for at in labels], 24, 6)
     for card, label, chip in zip(held, labels, chips, strict=True):
         kind = Vendetta(code(Vendetta, card.effect))
         picture.chip(chip, label, BAD if kind == Vendetta.SNITCH else palette.NIGHT, INK)
         plays = range(layout.PAYBACK + kind, layout.PAYBACK + SEATS * ATTACKS, ATTACKS)
         actions = plays if kind < ATTACKS else [layout.BODYGUARD] * (kind == Vendetta.BODYGUARD)
-        picture.playable(chip, actions, _EFFECTS[kind])
+        picture.playable(chip, actions, f"{card.name}: {VENDETTAS[kind]}")
+    return rest.y + 2
