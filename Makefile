@@ -9,7 +9,8 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c constrain
 test: .venv/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) --ignore tests/slow -m 'not lengthy'
 
-# Lengthy checks, the browser, Ray, the notebooks and other libraries. It needs `chromium` on PATH.
+# Lengthy checks, the browser, Ray, the notebooks and other libraries. It needs `chromium` and
+# `firefox-esr` on PATH.
 test-slow: .venv/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) --dist worksteal --ignore tests/slow -m lengthy
 	OMP_NUM_THREADS=1 $(BIN)/pytest tests/slow

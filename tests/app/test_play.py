@@ -338,6 +338,7 @@ def test_a_hint_from_a_search_rates_the_moves_that_it_tried(play, add_agent):
     add_agent("searching", Searching)
     out = " ".join(play("explosiv --hint searching", "hint").split())
     assert "searching suggests: 10 play 2 on row 2" in out
+    assert 'about 60% after this, against 20% after "play 3 on row 1".' in out
     assert "10 play 2 on row 2 75% 60% 3 play 3 on row 1 25% 20% >" in out
 
 

@@ -14,10 +14,13 @@ import mobzoo
 import mobzoo.text
 import mobzoo_agents
 from mobzoo import MobZooError, Replay
+from mobzoo_agents.pretrained import LEVELS
 from mobzoo_app.cli import main
 from mobzoo_app.play import saved_games
+from mobzoo_app.play.seats import can_play
 from mobzoo_app.play.table import Table
-from mobzoo_app.web.scene import Names, scene
+from mobzoo_app.web.opponents import USUAL_AGENTS
+from mobzoo_app.web.scene import scene
 from mobzoo_app.web.server import create_app
 from mobzoo_app.web.tables import Tables
 from tests.agents.samples import CHECKPOINT
@@ -100,8 +103,9 @@ def test_the_page_is_sent_the_same_whatever_the_secrets_are(game):
         table = Table(env, 2, ["random"], 0)
         other_secrets = table.view().sample(seed=len(scenes))
         assert (other_secrets._batch._records != env._batch._records).any()
-        scenes.append(scene(table, 0))
-        assert scenes[-1] == scene(Table(other_secrets, 2, ["random"], 0), 0)
+        scenes.append([scene(table, 0, width) for width in (None, 390)])
+        twin = Table(other_secrets, 2, ["random"], 0)
+        assert scenes[-1] == [scene(twin, 0, width) for width in (None, 390)]
         for _ in range(23):
             if not any(env.terminations.values()):
                 env.step(agent.act(env.view()))
@@ -247,6 +251,10 @@ def test_a_hint_and_the_rules(page):
         ("player_0 (blue) drives to Cicero", "You (blue) drive to Cicero"),
         ("player_0 can't play and discards 3", "You can't play and discard 3"),
         ("player_0 passes", "You pass"),
+        ("player_0 (blue) is number 1 and scores 5", "You (blue) are number 1 and score 5"),
+        ("player_0 (blue) pushes the grey car", "You (blue) push the grey car"),
+        ("player_0 now has control", "You now have control"),
+        ("player_0 ends its turn", "You end your turn"),
         ("player_1 turns player_0 away", "Bugsy turns you away"),
         ("player_1 accepts the offer of player_0", "Bugsy accepts your offer"),
         ("player_1 names a small truck of player_0", "Bugsy names a small truck of yours"),
@@ -254,7 +262,7 @@ def test_a_hint_and_the_rules(page):
     ],
 )
 def test_sentences_name_the_seats(sentence, read):
-    assert Names(Table.deal(mobzoo.setup("explosiv"), 0, ["random"], 1).view())(sentence) == read
+    assert Table.deal(mobzoo.setup("explosiv"), 0, ["random"], 1).wording(sentence) == read
 
 
 @pytest.mark.parametrize(
@@ -360,3 +368,56 @@ def test_a_fault_of_an_opponent_or_adviser_is_named(tmp_path, point, cause):
     page.ask(f"{game}/move", {"at": 0, "action": 0})
     assert cause in page.ask(f"{game}/advance", {}, 400)["error"]
     assert page.ask(game)["at"] == 1
+
+
+def finished(page, game):
+    now = page.play_on(game)
+    while now["to_act"] is not None:
+        now = page.play_first_move(game)
+    return now
+
+
+def test_no_earlier_position_is_shown_or_played_on_before_the_end(page):
+    game = page.start("explosiv")
+    page.play_first_move(game)
+    for path in ("positions/0", "positions/0?seat=1", "bargains", "bargains/0"):
+        assert "comes at the end" in page.ask(f"{game}/{path}", status=400)["error"]
+    assert "comes at the end" in page.ask(f"{game}/branch", {"at": 0}, 400)["error"]
+
+
+@pytest.mark.lengthy
+def test_a_finished_game_has_a_result_and_goes_on_only_with_the_servers_agents(page, tmp_path):
+    game = page.start("explosiv")
+    early, end = page.play_first_move(game), finished(page, game)
+    (result,) = (saved["result"] for saved in page.ask("/lobby")["saved"])
+    assert [(at["score"], at["won"]) for at in result] == [
+        (at["score"], at["won"]) for at in end["seats"]
+    ]
+    assert page.ask(f"{game}/positions/{early['at']}")["svg"] == early["svg"]
+    for faulty in ("positions/-1", "positions/999", "positions/0?seat=2", "bargains/3"):
+        page.ask(f"{game}/{faulty}", status=400)
+    assert "go back" in page.ask(f"{game}/branch", {"at": end["at"]}, 400)["error"]
+    assert page.ask("/games/" + page.ask(f"{game}/branch", {"at": early["at"]})["id"]) == early
+    assert page.ask(game) == end
+    page.stop()
+    other = Page(tmp_path, ["random"])
+    other.ask(f"{game}/positions/0")
+    assert "--agent" in other.ask(f"{game}/branch", {"at": 0}, 400)["error"]
+
+
+@pytest.mark.lengthy
+def test_levels_are_offered_wherever_a_network_plays_and_can_be_resumed(tmp_path):
+    page = Page(tmp_path, USUAL_AGENTS, adviser=None)
+    lobby = page.ask("/lobby")
+    levels = [agent for agent in lobby["agents"] if agent["name"].startswith("pretrained")]
+    assert [(at["label"], at["about"]) for at in levels] == [
+        (f"Level {level}", about) for level, about in LEVELS.items()
+    ]
+    for version in (version for game in lobby["games"] for version in game["versions"]):
+        plays = can_play("pretrained", mobzoo.get_game(version["name"]))
+        assert [level["key"] in version["agents"] for level in levels] == [plays] * 5
+        assert version["adviser"] == ("champion" if plays else "search")
+    page.play_first_move(page.start("explosiv"))
+    page.stop()
+    (file,) = tmp_path.glob("*.json")
+    assert saved_games.read(file).resumed(None, []).opponents == ["pretrained:level=1"]

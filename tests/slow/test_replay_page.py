@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import mobzoo
 from mobzoo_app.cli import main
-from tests.slow.test_browser import FLAGS
+from tests.slow.browser_table import FLAGS
 
 
 def test_the_page_steps_and_plays_with_nothing_but_its_own_file(tmp_path):
@@ -29,7 +29,7 @@ def test_the_page_steps_and_plays_with_nothing_but_its_own_file(tmp_path):
         expect(count).to_have_text("Move 0 of 12")
         expect(board).to_contain_text("<i>Ada</i>: choose a colour")
         page.click("#next")
-        expect(page.locator("#log li").last).to_contain_text('player_0 says: "<b>bold</b>"')
+        expect(page.locator("#log li").last).to_contain_text('<i>Ada</i> says: "<b>bold</b>"')
         page.keyboard.press("End")
         expect(board).to_contain_text("The game was cut short")
         page.keyboard.press("ArrowLeft")

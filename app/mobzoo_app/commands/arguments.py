@@ -14,7 +14,14 @@ from mobzoo_training.runs.request import USUAL_MINUTES
 NAMING = "A name such as heuristic or search:sims=200, py:MODULE:ATTRIBUTE, or a run's path."
 
 Agent = Annotated[str, typer.Argument(metavar="AGENT", help=NAMING)]
-HintAgent = Annotated[str, typer.Option(metavar="AGENT", help="The agent that gives hints.")]
+HintAgent = Annotated[
+    str,
+    typer.Option(
+        metavar="AGENT",
+        help="The agent that gives hints. By default champion where it can play, or else search.",
+        show_default=False,
+    ),
+]
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A name from `mobzoo games`.")]
 Games = Annotated[int, typer.Option(metavar="N", help="Games to play; rounded up to be fair.")]
 Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table (usually 4).")]
@@ -66,6 +73,12 @@ Out = Annotated[
 
 def setup_from(game: str, players: int | None, options: list[str] | None) -> Setup:
     return Setup.create(get_game(game), **parse_options(game, players, options))
+
+
+def named_adviser(context: typer.Context, hint: str) -> str | None:
+    """None unless `--hint` was typed, as the usual one depends on the game."""
+    source = context.get_parameter_source("hint")
+    return None if source is None or source.name == "DEFAULT" else hint
 
 
 def parse_options(

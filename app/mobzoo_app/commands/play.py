@@ -11,7 +11,7 @@ from mobzoo.core.files import reading
 from mobzoo_agents.registry import resolve
 from mobzoo_app.commands import arguments
 from mobzoo_app.play import saved_games
-from mobzoo_app.play.hints import USUAL_ADVISER
+from mobzoo_app.play.hints import PLAYS_ANY_GAME
 from mobzoo_app.play.saved_games import SaveFile, unused
 from mobzoo_app.play.table import Table
 from mobzoo_app.play.terminal import Terminal
@@ -20,6 +20,7 @@ USUAL_OPPONENT = "heuristic"
 
 
 def play(
+    context: typer.Context,
     game: Annotated[
         str | None, typer.Argument(metavar="GAME", help="A name from `mobzoo games`.")
     ] = None,
@@ -36,7 +37,7 @@ def play(
         int | None, typer.Option(metavar="S", help="Fixes the deal and the agents' seed.")
     ] = None,
     options: arguments.Options = None,
-    hint: arguments.HintAgent = USUAL_ADVISER,
+    hint: arguments.HintAgent = PLAYS_ANY_GAME,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A new file, kept up after every move.")
     ] = None,
@@ -70,4 +71,5 @@ def play(
             if len(against) > 1:
                 chosen.setdefault("players", len(against) + 1)
             table = Table.deal(Setup.create(get_game(game), **chosen), seat or 0, against, seed)
-        Terminal(table, hint, SaveFile.new(save, table) if save else file, replay).run()
+        adviser = arguments.named_adviser(context, hint)
+        Terminal(table, adviser, SaveFile.new(save, table) if save else file, replay).run()

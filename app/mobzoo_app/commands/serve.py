@@ -10,13 +10,14 @@ import typer
 from mobzoo import MobZooError
 from mobzoo_app.commands import arguments
 from mobzoo_app.display import printable
-from mobzoo_app.play.hints import USUAL_ADVISER
+from mobzoo_app.play.hints import PLAYS_ANY_GAME
+from mobzoo_app.web.opponents import USUAL_AGENTS
 
 LOOPBACK = "127.0.0.1"
-USUAL_AGENTS = ("heuristic", "pretrained", "search", "champion", "random")
 
 
 def serve(
+    context: typer.Context,
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")
     ] = 8920,
@@ -25,10 +26,10 @@ def serve(
         typer.Option(
             "--agent",
             metavar="AGENT",
-            help=f"An opponent to offer. Repeatable. By default: {', '.join(USUAL_AGENTS)}.",
+            help="An opponent to offer. Repeatable. By default all the shipped ones but llm.",
         ),
     ] = None,
-    hint: arguments.HintAgent = USUAL_ADVISER,
+    hint: arguments.HintAgent = PLAYS_ANY_GAME,
     folder: Annotated[
         Path | None,
         typer.Option(
@@ -46,7 +47,7 @@ def serve(
     from mobzoo_app.web.tables import Tables
 
     folder = Path(typer.get_app_dir("mobzoo"), "games") if folder is None else folder.expanduser()
-    tables = Tables(folder, agents or USUAL_AGENTS, hint, seed)
+    tables = Tables(folder, agents or USUAL_AGENTS, arguments.named_adviser(context, hint), seed)
     with _listening(port) as listener, tables.opened():
         print(f"The table is at http://{LOOPBACK}:{listener.getsockname()[1]}/")
         print(printable(f"Every move is saved in {folder}. Ctrl+C stops."), flush=True)

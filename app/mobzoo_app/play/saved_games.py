@@ -26,7 +26,9 @@ FORMAT = 1
 FORMAT_KEY = "mobzoo_saved_game"
 # Any other name or option may import a module, open a file or reach an address.
 _HARMLESS = re.compile(
-    r"(random|search|pretrained|champion)(-v\d+)?|heuristic(-v\d+)?(:style=\w+)?", re.ASCII
+    r"(random|search|champion)(-v\d+)?|heuristic(-v\d+)?(:style=\w+)?"
+    r"|pretrained(-v\d+)?(:level=\d)?",
+    re.ASCII,
 )
 
 

@@ -15,10 +15,10 @@ from mobzoo.core.negotiation import offers
 from mobzoo.core.state import player_name
 from mobzoo.text.briefings import briefing, is_silent
 from mobzoo_agents.registry import as_recorded, pinned, resolve
-from mobzoo_app.play.hints import Adviser
+from mobzoo_app.play.hints import Adviser, usual_adviser
 from mobzoo_app.play.seats import SeatedAgent
-
-PERSON = "person"
+from mobzoo_app.play.steps import Steps
+from mobzoo_app.play.wording import PERSON, Names
 
 
 class Table:
@@ -46,6 +46,7 @@ class Table:
         self.exact_opponents = [as_recorded(one, self.versions.get(one)) for one in self.opponents]
         self.agent_seed = agent_seed
         """It is never derived from the deal, which would tell the agents secrets."""
+        self.wording = Names.at_a_table(self.setup.game, self.setup.players, self.seat)
         self._env = env
         self._agents: dict[int, SeatedAgent] = {}
         self._advisers: dict[str, Adviser] = {}
@@ -72,11 +73,13 @@ class Table:
                 seed = (self.agent_seed + seat) & LARGEST_SEED
                 self._agents[seat] = SeatedAgent(name, self.setup, seed)
 
-    def adviser(self, name: str) -> Adviser:
+    def adviser(self, name: str | None) -> Adviser:
+        name = name or usual_adviser(self.setup.game)
         return self._advisers.setdefault(name, Adviser(name, self.setup))
 
-    def view(self) -> View:
-        return self._env.view(player_name(self.seat))
+    def view(self, watcher: int | None = None) -> View:
+        """Another seat's is only for the replay of a finished game."""
+        return self._env.view(player_name(self.seat if watcher is None else watcher))
 
     @property
     def moves(self) -> int:
@@ -86,6 +89,11 @@ class Table:
     @property
     def over(self) -> bool:
         return self._env.over
+
+    @property
+    def decided(self) -> bool:
+        """Over by the rules, and not cut short."""
+        return self.over and not any(self._env.truncations.values())
 
     @property
     def to_act(self) -> int | None:
@@ -106,6 +114,16 @@ class Table:
     def replay_dict(self) -> dict[str, Any]:
         return self._env.replay_dict(self.names)
 
+    def require_end(self) -> None:
+        if not self.over:
+            raise MobZooError("a replay gives away every secret, so it comes at the end")
+
+    def rewound(self, move: int) -> "Table":
+        """The same table after that many moves."""
+        self.require_end()
+        env = self.replay().env(move)
+        return Table(env, self.seat, self.opponents, self.agent_seed, self.versions)
+
     def rules(self) -> list[str]:
         """The briefing's title, paragraphs and list items, each on one line."""
         title, _, body = briefing(self.setup).partition("\n")
@@ -121,6 +139,15 @@ class Table:
         if action not in self.own_turn().legal_actions:
             raise MobZooError("that is not one of your moves")
         self._step(action)
+
+    def take(self, actions: Sequence[int], sure: bool = False) -> Steps | None:
+        """Play a move if it is whole. If it needs another step, or a second look, return it."""
+        steps = Steps(self.own_turn(), actions)
+        if not steps.whole or (steps.is_a_surprise and not sure):
+            return steps
+        for action in actions:
+            self.play(action)
+        return None
 
     def offer(self, offer: Any, message: str = "") -> None:
         """Make a whole offer or counter-offer, or, if it has a fault, no part of it."""
@@ -169,8 +196,7 @@ class Table:
         if self.over:
             won, seats = self.winners, range(self.setup.players)
             shares = tuple((seat in won) / max(len(won), 1) for seat in seats)
-            truncated = any(self._env.truncations.values())
-            self._tell_of_end(Outcome(tuple(self.scores), shares, truncated))
+            self._tell_of_end(Outcome(tuple(self.scores), shares, not self.decided))
 
     def _tell_of_end(self, outcome: Outcome | None) -> None:
         with ExitStack() as everyone:  # so that one's fault keeps it from no other

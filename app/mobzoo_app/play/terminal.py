@@ -38,10 +38,10 @@ quit           save and leave"""
 
 class Terminal:
     def __init__(
-        self, table: Table, adviser: str, file: SaveFile | None, replay: Path | None
+        self, table: Table, adviser: str | None, file: SaveFile | None, replay: Path | None
     ) -> None:
         self._table, self._file, self._replay = table, file, replay
-        self._adviser = table.adviser(adviser)
+        self._adviser = adviser
         view = table.view()
         self._seen = view.history_length - len(view.news)
         self._hinted = False
@@ -168,18 +168,21 @@ class Terminal:
         _show(f"For example: offer {typed_moves.write_offer({'to': menu[0]['to'], **sides})}")
 
     def _hint(self) -> None:
-        view, name = self._table.view(), self._adviser.name
+        view, adviser = self._table.view(), self._table.adviser(self._adviser)
+        name = adviser.name
         if not self._hinted:
             _show(f"Asking {name}. An agent's first use in a game compiles, for up to a minute.")
-        hint, self._hinted = self._adviser.hint(view), True
+        hint, self._hinted = adviser.hint(view), True
 
         def listed(action: int) -> str:
             return f"{view.legal_actions.index(action) + 1}  {view.action_name(action)}"
 
         if hint.offer is None:
-            _show(f"{name} suggests: {listed(hint.action)}")
+            steps = [listed(hint.move.actions[0]), *hint.move.names[1:]]
+            _show(f"{name} suggests: {', then '.join(steps)}")
         else:
             _show(f"{name} suggests: offer {typed_moves.write_offer(hint.offer)}")
+        _show_paragraphs([hint.expects])
         if len(hint.ratings) > 1:
             rows = [
                 (listed(rated.action), f"{rated.effort:.0%}", f"{rated.chance:.0%}")

@@ -10,7 +10,7 @@ from mobzoo.core.errors import whole_number
 from mobzoo.core.files import read_json, reading, write_whole
 from mobzoo_app import display
 from mobzoo_app.play import saved_games
-from mobzoo_app.replays.scenes import Scene, scenes
+from mobzoo_app.replays.scenes import Scene, names_in, scenes
 from mobzoo_training import tournament_replay
 
 
@@ -57,7 +57,7 @@ def drawn(
     with display.progress_bar("drawing") as show:
 
         def counted() -> Iterator[Scene]:
-            for done, scene in enumerate(scenes(played, moves, seat)):
+            for done, scene in enumerate(scenes(played, moves, seat, names_in(played))):
                 show(done / len(moves))
                 yield scene
 

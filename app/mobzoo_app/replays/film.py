@@ -10,7 +10,7 @@ from mobzoo.core.drawing import palette
 from mobzoo.core.drawing.boxes import Box
 from mobzoo.core.drawing.canvas import Canvas
 from mobzoo.core.drawing.raster import raster
-from mobzoo_app.replays.scenes import Scene
+from mobzoo_app.replays.scenes import Scene, names_in
 
 _BOARD = (900, 600)
 _CAPTION = Box(0, 0, _BOARD[0], 44)
@@ -36,7 +36,7 @@ def _frame(replay: Replay, scene: Scene) -> Image.Image:
     caption.label(count, f"Move {scene.move} of {len(replay)}", 13, palette.GOLD, bold=True)
     caption.paragraph(words, " \u00b7 ".join(scene.lines), 13, palette.PAPER, anchor="middle")
     frame = Image.new("RGB", (_BOARD[0], _BOARD[1] + int(_CAPTION.h)))
-    frame.paste(ImageOps.pad(raster(scene.view.svg(replay.names), _BOARD[0]), _BOARD))
+    frame.paste(ImageOps.pad(raster(scene.view.svg(names_in(replay).seats), _BOARD[0]), _BOARD))
     frame.paste(raster(caption.document(_CAPTION), _BOARD[0]), (0, _BOARD[1]))
     return frame
 

@@ -10,23 +10,22 @@ import jinja2
 
 from mobzoo import Replay
 from mobzoo.core.drawing import SEAT_COLOURS
-from mobzoo.core.state import player_name
 from mobzoo_app.display import printable
-from mobzoo_app.replays.scenes import Scene
+from mobzoo_app.replays.scenes import Scene, names_in
 
 
 def page(replay: Replay, scenes: Iterable[Scene]) -> bytes:
     """Drawings mostly repeat each other's lines, so each line is stored once."""
     known: dict[str, int] = {}
-    frames = []
+    frames, names = [], names_in(replay).seats
     for scene in scenes:
-        lines = scene.view.svg(replay.names).split("\n")
+        lines = scene.view.svg(names).split("\n")
         runs = _runs(known.setdefault(line, len(known)) for line in lines)
         frames.append({"move": scene.move, "runs": runs, "told": scene.lines})
     data = json.dumps({"lines": list(known), "frames": frames}, separators=(",", ":"))
     source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     seats = [
-        (player_name(seat), printable(name), SEAT_COLOURS[seat % len(SEAT_COLOURS)])
+        (printable(names[seat]), printable(name), SEAT_COLOURS[seat % len(SEAT_COLOURS)])
         for seat, name in enumerate(replay.names or ())
     ]
     return (

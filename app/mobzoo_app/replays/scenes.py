@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mobzoo import Event, Replay, View
 from mobzoo.core.state import player_name
+from mobzoo_app.play.wording import Names
 
 
 class Scene(NamedTuple):
@@ -16,21 +17,31 @@ class Scene(NamedTuple):
     """What was said, played and seen in the last of them."""
 
 
-def scenes(replay: Replay, moves: Sequence[int], seat: int | None) -> Iterator[Scene]:
+def names_in(replay: Replay) -> Names:
+    return Names.in_a_replay(replay.setup.game, replay.setup.players, replay.names)
+
+
+def scenes(
+    replay: Replay, moves: Sequence[int], seat: int | None, names: Names | None = None
+) -> Iterator[Scene]:
     """The scenes after some numbers of moves, which rise.
 
     With no seat, each shows what the seat to act sees, and tells what the mover saw of its move.
     With one, nothing is shown or told that the seat didn't know at the time.
+    Without `names`, the words are the game's own, as a terminal shows them beside its text board.
     """
+    word, tell = (names, names.event) if names else (str, str)
     wanted, said = set(moves), defaultdict(list)
     for message in replay.env().messages:
         if seat is None or message.reaches(seat):
-            said[message.decision].append(str(message))
+            said[message.decision].append(
+                word(message.heading) + str(message)[len(message.heading) :]
+            )
     witness, old_news = player_name(seat or 0), 0
     lines: list[str] = []
     for move, env in enumerate(replay.walk()):
         if move in wanted:
-            lines += map(str, _events(env.view(witness))[old_news:])
+            lines += map(tell, _events(env.view(witness))[old_news:])
             if move == len(replay):
                 lines += said[move]
             yield Scene(move, env.view(None if seat is None else witness), lines)
@@ -40,7 +51,7 @@ def scenes(replay: Replay, moves: Sequence[int], seat: int | None) -> Iterator[S
             mover, lines, old_news = env.agent_selection, said[move], 0
             if seat is None or mover == witness:
                 witness = mover
-                lines.append(f"{mover}: {env.action_name(replay.actions[move])}")
+                lines.append(word(f"{mover}: {env.action_name(replay.actions[move])}"))
             else:
                 old_news = len(_events(env.view(witness)))
 

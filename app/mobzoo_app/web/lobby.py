@@ -1,7 +1,7 @@
 """What the front page shows, and the new games that it may ask for."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +13,22 @@ from mobzoo.core.registry import bare_version, versions_of
 from mobzoo.core.setup import USUAL_PLAYERS
 from mobzoo.core.state import MOST_PLAYERS
 from mobzoo_app.play import saved_games
+from mobzoo_app.play.hints import usual_adviser
 from mobzoo_app.play.seats import can_play
+from mobzoo_app.play.wording import nickname
+from mobzoo_app.web.opponents import described
 from mobzoo_app.web.tables import Tables
-
-_NICKNAMES = ("Ace", "Bugsy", "Cleo", "Dutch", "Echo", "Flo")
 
 
 def lobby(tables: Tables) -> dict[str, Any]:
     return {
         "games": [_with_versions(name, tables) for name in mobzoo.list_games()],
-        "agents": [{"key": key, "name": name} for key, name in tables.agents.items()],
+        "agents": [
+            {"key": key, "name": name, **described(name)} for key, name in tables.agents.items()
+        ],
         "nicknames": [nickname(seat) for seat in range(MOST_PLAYERS)],
         "saved": [_saved(path) for path in tables.files()],
     }
-
-
-def nickname(seat: int) -> str:
-    return _NICKNAMES[seat] if seat < len(_NICKNAMES) else f"Seat {seat}"
 
 
 def title(game: Game) -> str:
@@ -60,10 +59,11 @@ def _fits(agent: str, game: str) -> bool:
 
 
 def _game(game: Game, tables: Tables) -> dict[str, Any]:
+    adviser = tables.adviser or usual_adviser(game)
     return {
         "name": game.id,
         "agents": [key for key, name in tables.agents.items() if _fits(name, game.id)],
-        "adviser": tables.adviser if _fits(tables.adviser, game.id) else None,
+        "adviser": adviser if _fits(adviser, game.id) else None,
         "title": title(game),
         "summary": game.summary,
         "players": list(game.players),
@@ -86,11 +86,23 @@ def _saved(path: Path) -> dict[str, Any]:
     entry = {"id": path.stem, "played": path.lstat().st_mtime}
     try:
         saved = saved_games.read(path)
+        over = saved.replay["over"] is True
         return entry | {
             "title": title(mobzoo.get_game(saved.replay["setup"]["game"])),
             "opponents": saved.opponents,
             "moves": len(saved.replay["actions"]),
-            "over": saved.replay["over"] is True,
+            "over": over,
+            "result": _result(path, path.lstat().st_mtime_ns) if over else None,
         }
     except (MobZooError, KeyError, TypeError):  # opening it tells the cause
         return entry | {"damaged": True}
+
+
+@lru_cache(maxsize=1024)
+def _result(path: Path, written: int) -> list[dict[str, Any]]:
+    """The highest score need not win, so the game is played through."""
+    table = saved_games.read(path).table()
+    return [
+        {"name": name, "score": score, "won": seat in table.winners, "own": seat == table.seat}
+        for seat, (name, score) in enumerate(zip(table.wording.seats, table.scores, strict=True))
+    ]

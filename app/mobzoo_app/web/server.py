@@ -2,7 +2,6 @@
 
 import json
 import mimetypes
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,17 +13,31 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from mobzoo import MobZooError
 from mobzoo_app.play.table import Table
-from mobzoo_app.web import lobby, scene
+from mobzoo_app.web import lobby, review, scene
 from mobzoo_app.web.guard import guard
+from mobzoo_app.web.help import help_for
 from mobzoo_app.web.tables import NoSuchGame, Tables
 
 STATIC = Path(__file__).with_name("static")
 LARGEST_REQUEST = 16_000
+LONGEST_MOVE = 64
 SECONDS_A_REQUEST = 0.3  # of the agents' moves, after which the page shows them and asks for more
 
 Data = dict[str, Any]
-Seen = Annotated[int, Query(ge=0)]
-"""How many entries of the log the page has already."""
+
+
+class _Page(BaseModel):
+    seen: Annotated[int, Field(ge=0)] = 0
+    """How many entries of the log the page has already."""
+    width: Annotated[int | None, Field(ge=300, le=1400)] = None
+    """The pixels that it has for the board. Without it, the drawing keeps its usual frame."""
+
+
+class _ReplayPage(_Page):
+    seat: int | None = None
+
+
+Page = Annotated[_Page, Query()]
 
 
 class _Request(BaseModel):
@@ -45,6 +58,11 @@ class Turn(_Request):
 
 class Move(Turn):
     action: int
+
+
+class Steps(Turn):
+    actions: Annotated[list[int], Field(min_length=1, max_length=LONGEST_MOVE)]
+    sure: bool = False
 
 
 class Offer(Turn):
@@ -83,6 +101,7 @@ def create_app(tables: Tables) -> FastAPI:
         return FileResponse(STATIC / "lobby.html")
 
     @app.get("/games/{game}")
+    @app.get("/games/{game}/replay")
     def table_page(game: str) -> FileResponse:
         return FileResponse(STATIC / "table.html")
 
@@ -96,9 +115,9 @@ def create_app(tables: Tables) -> FastAPI:
         return {"id": tables.start(setup, new.seat, new.opponents)}
 
     @app.get("/api/games/{game}")
-    def show(game: str, seen: Seen = 0) -> Data:
+    def show(game: str, page: Page) -> Data:
         with tables.table(game) as table:
-            return scene.scene(table, seen)
+            return scene.scene(table, page.seen, page.width)
 
     @app.delete("/api/games/{game}")
     def delete(game: str) -> Data:
@@ -106,24 +125,31 @@ def create_app(tables: Tables) -> FastAPI:
         return {}
 
     @app.post("/api/games/{game}/advance")
-    def advance(game: str, seen: Seen = 0) -> Data:
+    def advance(game: str, page: Page) -> Data:
         with tables.table(game) as table:
             table.advance(SECONDS_A_REQUEST)
-            return scene.scene(table, seen)
+            return scene.scene(table, page.seen, page.width)
 
     @app.post("/api/games/{game}/move")
-    def move(game: str, move: Move, seen: Seen = 0) -> Data:
+    def move(game: str, move: Move, page: Page) -> Data:
         with tables.table(game) as table:
             _check_position(table, move)
             table.play(move.action)
-            return scene.scene(table, seen)
+            return scene.scene(table, page.seen, page.width)
+
+    @app.post("/api/games/{game}/steps")
+    def steps(game: str, steps: Steps, page: Page) -> Data:
+        with tables.table(game) as table:
+            _check_position(table, steps)
+            begun = table.take(steps.actions, steps.sure)
+            return scene.scene(table, page.seen, page.width, begun)
 
     @app.post("/api/games/{game}/offer")
-    def offer(game: str, offer: Offer, seen: Seen = 0) -> Data:
+    def offer(game: str, offer: Offer, page: Page) -> Data:
         with tables.table(game) as table:
             _check_position(table, offer)
             table.offer(offer.offer, offer.message)
-            return scene.scene(table, seen)
+            return scene.scene(table, page.seen, page.width)
 
     @app.post("/api/games/{game}/hint")
     def hint(game: str, turn: Turn) -> Data:
@@ -131,20 +157,41 @@ def create_app(tables: Tables) -> FastAPI:
             _check_position(table, turn)
             view, adviser = table.own_turn(), table.adviser(tables.adviser)
         # The game is free meanwhile, as a hint can take a while.
-        return {"adviser": tables.adviser, **asdict(adviser.hint(view))}
+        return scene.hint(table, adviser.name, adviser.hint(view))
 
     @app.get("/api/games/{game}/rules")
     def rules(game: str) -> Data:
         with tables.table(game) as table:
-            return {"paragraphs": table.rules()}
+            return help_for(table)
 
     @app.get("/api/games/{game}/replay")
     def replay(game: str) -> JSONResponse:
         with tables.table(game) as table:
-            if not table.over:
-                raise MobZooError("a replay gives away every secret, so it comes at the end")
+            table.require_end()
             name = f'attachment; filename="{table.setup.game.name}-{game}.json"'
             return _Json(table.replay_dict(), headers={"Content-Disposition": name})
+
+    @app.get("/api/games/{game}/positions/{move}")
+    def position(game: str, move: int, page: Annotated[_ReplayPage, Query()]) -> Data:
+        with tables.table(game) as table:
+            return review.position(table, move, page.seen, page.width, page.seat)
+
+    @app.get("/api/games/{game}/bargains")
+    def bargains(game: str) -> Data:
+        with tables.table(game) as table:
+            return {"bargains": review.bargains(table)}
+
+    @app.get("/api/games/{game}/bargains/{move}")
+    def worth(game: str, move: int) -> Data:
+        with tables.table(game) as table:
+            table.require_end()
+            replay = table.replay()
+        return review.worth(replay, move)
+
+    @app.post("/api/games/{game}/branch")
+    def branch(game: str, turn: Turn) -> Data:
+        with tables.table(game) as table:
+            return {"id": tables.go_on(table.rewound(turn.at))}
 
     return app
 

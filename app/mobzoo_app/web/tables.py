@@ -28,9 +28,10 @@ class NoSuchGame(MobZooError):
 
 class Tables:
     def __init__(
-        self, folder: Path, agents: Sequence[str], adviser: str, seed: int | None = None
+        self, folder: Path, agents: Sequence[str], adviser: str | None, seed: int | None = None
     ) -> None:
-        resolve(adviser)
+        if adviser is not None:
+            resolve(adviser)
         self._shipped = {name for name in agents if resolve(name).kind == "shipped"}
         self.agents = {_key(name): name for name in agents}
         """By a key that says nothing, which is all that a request can name."""
@@ -63,7 +64,17 @@ class Tables:
     def start(self, setup: Setup, seat: int, keys: Sequence[str]) -> str:
         if not set(keys) <= set(self.agents):
             raise MobZooError("this server doesn't offer that opponent; reload the page")
-        table = Table.deal(setup, seat, [self.agents[key] for key in keys], self._seed)
+        return self._add(Table.deal(setup, seat, [self.agents[key] for key in keys], self._seed))
+
+    def go_on(self, table: Table) -> str:
+        """Keep a position of a finished game as a game of its own."""
+        if table.over:
+            raise MobZooError("the game is over here; go back a move or more")
+        self._check_opponents(table)
+        table.load_agents()
+        return self._add(table)
+
+    def _add(self, table: Table) -> str:
         game = secrets.token_hex(6)
         self._keep(game, table, SaveFile.new(self._path(game), table))
         return game
@@ -108,15 +119,19 @@ class Tables:
             file = on_failure.enter_context(SaveFile(self._path(game)))
             with reading(file.path.name):
                 table = file.read().table()
-            for name, exact in zip(table.opponents, table.exact_opponents, strict=True):
-                offered = {name, exact} & set(self.agents.values())
-                if not (offered or _VERSION.sub(r"\1", exact) in self._shipped or table.over):
-                    raise MobZooError(
-                        f"this game has the opponent {shown(name)}, which the server wasn't "
-                        "started with; if you trust it, name it with --agent"
-                    )
+            if not table.over:
+                self._check_opponents(table)
             on_failure.pop_all()
         return table, file
+
+    def _check_opponents(self, table: Table) -> None:
+        for name, exact in zip(table.opponents, table.exact_opponents, strict=True):
+            offered = {name, exact} & set(self.agents.values())
+            if not (offered or _VERSION.sub(r"\1", exact) in self._shipped):
+                raise MobZooError(
+                    f"this game has the opponent {shown(name)}, which the server wasn't "
+                    "started with; if you trust it, name it with --agent"
+                )
 
     def _keep(self, game: str, table: Table, file: SaveFile) -> None:
         with self._books:

@@ -27,9 +27,9 @@ function showVersions() {
 
 /** Who can't play the chosen version, and whether another would suit them. */
 function lacking(game) {
-  const lines = lobby.agents.filter((agent) => !game.agents.includes(agent.key)).map((agent) => {
-    const other = versions().find((version) => version.agents.includes(agent.key));
-    return other ? `${agent.name} plays ${other.name}.` : "";
+  const lines = versions().map((other) => {
+    const theirs = fitting(other).filter((agent) => !game.agents.includes(agent.key));
+    return theirs.length ? `For ${theirs.map((one) => one.label).join(", ")}, choose ${other.name}.` : "";
   });
   if (!game.agents.length) lines.unshift("None of this server's opponents can play this.");
   if (!game.adviser) lines.push("The hint agent can't play this.");
@@ -48,7 +48,27 @@ function showGame() {
       Object.assign(field(schema), { name }),
       make("small", {}, (schema.description ?? "").replaceAll("`", ""))));
   fill(byId("options"), fields.length ? fields : "This game has none.");
+  showLevels(game);
   showSeats();
+}
+
+function showLevels(game) {
+  const before = form.elements.level?.value;
+  const chosen = game.agents.includes(before) ? before : game.agents[0];
+  fill(byId("levels"), fitting(game).map(({ key, label, about }) => make("label", {},
+    make("input", { type: "radio", name: "level", value: key, checked: key === chosen }),
+    make("strong", {}, label), make("small", {}, capital(about)))));
+}
+
+/** The level is that of every seat, until one is given another opponent. */
+function seatLevel() {
+  for (const select of opponents()) select.value = form.elements.level.value;
+}
+
+function matchLevel() {
+  for (const level of byId("levels").querySelectorAll("input")) {
+    level.checked = opponents().every((select) => select.value === level.value);
+  }
 }
 
 function field(schema) {
@@ -71,14 +91,15 @@ function showSeats() {
   const seats = [...Array(Number(byId("players").value)).keys()];
   const own = Math.min(Number(byId("seat").value), seats.length - 1);
   const before = opponents().map((select) => select.value);
-  fill(byId("seat"), seats.map((seat) => option(seat)));
+  fill(byId("seat"), seats.map((seat) => option(seat, seat + 1)));
   byId("seat").value = own;
   fill(byId("opponents"), seats.filter((seat) => seat !== own).map((seat, index) => {
-    const select = make("select", {}, fitting(game).map(({ key, name }) => option(key, name)));
+    const select = make("select", {}, fitting(game).map(({ key, label }) => option(key, label)));
     const wanted = before[index] ?? before.at(-1);
     select.value = game.agents.includes(wanted) ? wanted : game.agents[0];
-    return make("label", { className: "row" }, `${seat} · ${lobby.nicknames[seat]}`, select);
+    return make("label", { className: "row" }, `${seat + 1} · ${lobby.nicknames[seat]}`, select);
   }));
+  matchLevel();
 }
 
 async function start(event) {
@@ -96,7 +117,7 @@ async function start(event) {
       options: Object.fromEntries(options),
     }));
     notify();
-    location.assign(`/games/${id}`);
+    return location.assign(`/games/${id}`);
   } catch (error) {
     complain(error);
   }
@@ -106,13 +127,26 @@ async function start(event) {
 function savedGame(game) {
   const when = new Date(game.played * 1000)
     .toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const progress = game.over ? "Finished" : `At move ${game.moves + 1}`;
+  const label = (name) => lobby.agents.find((agent) => agent.name === name)?.label ?? name;
+  const against = `Against ${[...new Set(game.opponents?.map(label))].join(", ")}`;
   return make("li", {},
     make("a", { href: `/games/${game.id}` },
       make("strong", {}, game.damaged ? "A game that can't be read" : game.title),
-      !game.damaged && make("small", {}, `${progress}, against ${game.opponents.join(", ")}`),
+      game.result && result(game.result),
+      !game.damaged && make("small", {}, game.over ? against : `${against}, at move ${game.moves + 1}`),
       make("small", {}, when)),
-    make("button", { onclick: () => remove(game) }, "Delete"));
+    make("div", { className: "actions" },
+      game.result && make("a", { className: "button", href: `/games/${game.id}/replay` }, "Replay"),
+      make("button", { onclick: () => remove(game) }, "Delete")));
+}
+
+function result(seats) {
+  const winners = seats.filter((seat) => seat.won);
+  const ranked = seats.toSorted((a, b) => b.won - a.won || b.score - a.score);
+  return make("div", { className: "result" },
+    make("b", { className: winners.some((seat) => seat.own) ? "won" : "" },
+      `${winners.map((seat) => seat.name).join(" and ") || "Nobody"} won`),
+    make("small", {}, ranked.map((seat) => `${seat.name} ${seat.score}`).join(", ")));
 }
 
 async function remove(game) {
@@ -122,6 +156,7 @@ async function remove(game) {
 
 async function load() {
   const first = !lobby;
+  if (!first) byId("start").disabled = !chosenGame().agents.length;
   lobby = await patiently(request("GET", "/lobby"));
   const none = make("li", {}, "None yet. A game is saved after every move.");
   fill(byId("saved"), lobby.saved.length ? lobby.saved.map(savedGame) : none);
@@ -131,6 +166,8 @@ async function load() {
 }
 
 byId("games").onchange = showVersions;
+byId("levels").onchange = seatLevel;
+byId("opponents").onchange = matchLevel;
 byId("version").onchange = showGame;
 byId("players").onchange = byId("seat").onchange = showSeats;
 form.onsubmit = start;

@@ -1,19 +1,18 @@
 // Choosing a move: by its button, by typing its words, or by clicking on the board.
 
+import { closeNearby, noteOn, onChoice, reveal, showNearby, things } from "./board.js";
 import { byId, fill, make } from "./page.js";
 
 // These keep their place above the list, and have a key.
 const ANSWER_KEYS = { pass: "p", end_turn: "p", accept: "a", yes: "y", no: "n" };
 const NUMBER_KEYS = 9;
 
-const board = byId("board");
 const find = byId("find");
-const nearby = byId("nearby");
 let moves = [];
 let picked = null; // the actions that the last click on the board left
+let pickedThing = null;
 let play;
 
-const things = () => [...board.querySelectorAll("[data-actions]")];
 const actionsOf = (thing) => thing.dataset.actions.split(" ").map(Number);
 const movesAt = (thing) => moves.filter((move) => actionsOf(thing).includes(move.action));
 // An offer to a seat has a button of its own only once that seat is clicked.
@@ -23,20 +22,22 @@ const isListed = (move) =>
 /** Offers these moves, and `extra`, a button that goes with the answers. */
 export function showMoves(legal, extra, onPlay) {
   play = onPlay;
-  picked = null;
   moves = legal.filter((move) => move.kind !== "counter"); // the offer form does that
   const answers = moves.filter((move) => move.kind in ANSWER_KEYS);
   fill(byId("answers"), answers.map((move) => button(move, ANSWER_KEYS[move.kind])), extra);
-  find.hidden = moves.filter(isListed).length <= NUMBER_KEYS;
   dropChoice();
+  find.hidden = moves.filter(isListed).length <= NUMBER_KEYS;
+  reveal(things().filter((thing) => movesAt(thing).some(isListed)));
 }
 
+/** False if nothing was chosen. */
 export function dropChoice() {
-  picked = null;
+  const had = Boolean(picked || find.value || !byId("nearby").hidden);
+  picked = pickedThing = null;
   find.value = "";
-  nearby.hidden = true;
-  fill(nearby);
+  closeNearby();
   showList();
+  return had;
 }
 
 export function pointOut(action) {
@@ -72,26 +73,54 @@ function matches(name, typed) {
 function showList() {
   const listed = moves.filter((move) => isListed(move) && matches(move.name, find.value));
   const numbered = (move, at) => button(move, listed.length <= NUMBER_KEYS && String(at + 1));
-  const all = make("button", { className: "plain", onclick: dropChoice }, "Show all moves");
+  const all = make("button", { className: "plain", onclick: dropChoice }, picked ? "Choose something else" : "Show all moves");
   fill(byId("moves"), listed.map(numbered), (picked || find.value !== "") && all);
   for (const thing of things()) {
-    const left = !picked || actionsOf(thing).some((action) => picked.includes(action));
-    thing.classList.toggle("ruled-out", !left);
+    thing.classList.toggle("ruled-out", !fits(thing));
+    thing.classList.toggle("picked", thing === pickedThing);
+  }
+  // Dimming a thing would dim what lies on it too.
+  const left = things().filter(fits).map((thing) => thing.getBBox());
+  for (const thing of things().filter((one) => !fits(one))) {
+    const { x, y, width, height } = thing.getBBox();
+    thing.classList.toggle("around", left.some((box) =>
+      box.x >= x && box.y >= y && box.x < x + width && box.y < y + height));
   }
 }
 
-function clickOnBoard(event) {
-  const thing = event.target.closest("[data-actions]");
-  const here = thing && byId("choices").offsetParent ? movesAt(thing) : [];
-  const both = here.filter((move) => picked?.includes(move.action));
-  const again = picked && both.length === picked.length && both.length === here.length;
-  const left = both.length ? both : here;
-  dropChoice();
-  if (!left.length || again) return;
-  if (left.length === 1) return play(left[0]);
+const fits = (thing) => !picked || actionsOf(thing).some((action) => picked.includes(action));
+
+function clickOnBoard(under, spot, byTouch) {
+  const playable = under.map((group) => group.closest("[data-actions]"))
+    .filter((thing) => thing && !byId("choices").hidden && movesAt(thing).length);
+  const thing = playable.find(fits) ?? playable[0];
+  const note = noteOn(under[0]);
+  if (!thing || !byId("offer").hidden) return showNearby(spot, note);
+  if (thing === pickedThing) return dropChoice();
+  if (!fits(thing) && !isAlike(thing, pickedThing)) {
+    const others = movesAt(thing).map((move) => move.name).join(", or ");
+    return showNearby(spot, ["That doesn't go with your choice.", `It would be: ${others}.`],
+      [make("button", { onclick: dropChoice }, "Choose something else")]);
+  }
+  const completes = picked && fits(thing);
+  const left = movesAt(thing).filter((move) => !completes || picked.includes(move.action));
+  // A finger can't point at a thing to read it first, and another card is only a change of mind.
+  if (left.length === 1 && (completes || !(byTouch || picked))) return play(left[0]);
+  closeNearby();
   picked = left.map((move) => move.action);
+  pickedThing = thing;
   showList();
-  if (!settledByAnotherClick()) showNearby(left, event);
+  if (left.length === 1 || !settledByAnotherClick()) {
+    return showNearby(spot, note, left.map((move) => button(move)));
+  }
+  reveal(things().filter((other) => other !== thing && fits(other)));
+}
+
+/** Two cards of a hand, say, or two rows. */
+function isAlike(one, other) {
+  const size = (thing) => ["width", "height"].map((side) =>
+    thing.querySelector("rect").getAttribute(side)).join();
+  return size(one) === size(other);
 }
 
 /** Whether each move that is left is the only one at some thing, as a card's is at each row. */
@@ -100,14 +129,7 @@ function settledByAnotherClick() {
   return picked.every((action) => shared.some((at) => at.length === 1 && at[0] === action));
 }
 
-function showNearby(left, { clientX, clientY }) {
-  fill(nearby, left.map((move) => button(move)));
-  nearby.hidden = false;
-  nearby.style.left = `${Math.min(clientX + 8, innerWidth - nearby.offsetWidth - 8)}px`;
-  nearby.style.top = `${Math.min(clientY + 8, innerHeight - nearby.offsetHeight - 8)}px`;
-}
-
-board.onclick = clickOnBoard;
+onChoice(clickOnBoard);
 find.oninput = showList;
 find.onkeydown = (event) => {
   if (event.key !== "Enter" || !find.value) return;

@@ -1,31 +1,43 @@
-// The table's page: asks the server for the scene, shows it, and sends the person's moves.
+// A game in progress: asks the server for the scene, shows it, and sends the person's moves.
 
-import { dropChoice, pointOut, showMoves } from "./moves.js";
-import { byId, complain, dot, fill, make, notify, patiently, request } from "./page.js";
-import { entriesSeen, extendLog, tabFor } from "./tabs.js";
-import { openForm, showForm, showLedger, showOnTable } from "./talk.js";
+import { onResize } from "./board.js";
+import { showHint } from "./hint.js";
+import { dropChoice, showMoves } from "./moves.js";
+import {
+  byId, complain, dot, fill, keyed, make, memory, notify, patiently, request,
+} from "./page.js";
+import { address, isCommand, outcome, query, showHelp, showScene } from "./scene.js";
+import { showSums } from "./sums.js";
+import { entries, extendLog, markNews, selectTab, tabFor } from "./tabs.js";
+import { closeForm, draftIn, openForm, showForm, showOnTable } from "./talk.js";
 
-const address = location.pathname;
+const quiet = memory(`${address}/quiet`);
+const sumsRead = memory(`${address}/sums`); // the place in the log of the last that were read
 let scene;
 let shown;
 let news; // the log's first entry since the person last chose a move
 let busy = false;
 
 const ownTurn = () => scene.to_act === scene.seat;
-const play = ({ action, to }) => (to ? compose({ to }) : send("/move", { at: scene.at, action }));
+const begun = () => scene?.begun?.actions ?? [];
+const play = ({ action, to }) => (to ? compose({ to }) : take([...begun(), action]));
 
-function compose(offer) {
+/** The server plays nothing until these steps make a whole move. */
+const take = (actions, sure = false) =>
+  (actions.length ? send("/steps", { at: scene.at, actions, sure }) : send());
+
+function compose(changes) {
   if (busy) return;
   dropChoice();
-  openForm(scene, offer, (typed) => send("/offer", { at: scene.at, ...typed }));
+  openForm(scene, changes, (typed) => send("/offer", { at: scene.at, ...typed }));
 }
 
 /** What to send without asking the person, if anything. */
 function nextStep() {
-  if (scene.to_act === null) return null;
+  if (scene.to_act === null || scene.begun) return null;
   if (!ownTurn() || scene.moves.length === 1) return ["/advance", {}];
   const pass = scene.moves.find((move) => move.kind === "pass");
-  const passing = pass && byId("quiet").checked && scene.talk?.stage === "floor";
+  const passing = pass && quiet.get() && scene.talk?.stage === "floor" && !draftIn(scene);
   return passing ? ["/move", { at: scene.at, action: pass.action }] : null;
 }
 
@@ -35,23 +47,34 @@ async function send(path = "", body = null) {
   setBusy(true);
   notify();
   byId("retry").hidden = true;
+  const before = { at: scene?.at, entries: entries.length };
   let fault, timer;
-  if (path) news = entriesSeen();
   try {
     for (let step = [path, body]; step; step = nextStep()) {
-      const url = `${address}${step[0]}?seen=${entriesSeen()}`;
+      const url = `${address}${step[0]}?${query()}`;
       scene = await patiently(request(step[0] ? "POST" : "GET", url, step[1]));
-      news ??= scene.news_start;
+      if (scene.at !== before.at) news = before.entries || (news ?? scene.news_start);
+      extendLog(scene, showSums);
       // Quick opponents' moves are shown together, so that the buttons don't flicker.
       timer ??= setInterval(show, 400);
+      await pauseForSums();
     }
   } catch (error) {
     fault = error;
   }
   clearInterval(timer);
-  show();
   setBusy(false);
+  show();
   if (fault) await recover(fault);
+}
+
+async function pauseForSums() {
+  for (const scoring of scene.scorings) {
+    if (scoring.at < news || scoring.at <= sumsRead.get()) continue;
+    show();
+    await showSums(scoring, scene.seats);
+    sumsRead.set(scoring.at);
+  }
 }
 
 async function recover(fault) {
@@ -61,6 +84,7 @@ async function recover(fault) {
   }
   complain(fault);
   byId("retry").hidden = fault.status === 400 && !byId("offer").hidden;
+  byId("notice").scrollIntoView({ block: "nearest" });
   if (!scene) byId("status").textContent = "This game can't be opened";
 }
 
@@ -70,69 +94,70 @@ function setBusy(now) {
 }
 
 function show() {
-  if (shown === scene) return;
+  if (!scene || (busy && shown === scene)) return;
   shown = scene;
-  const choosing = nextStep() === null && ownTurn();
-  const focusInTurn = byId("turn").contains(document.activeElement);
+  const choosing = !busy && nextStep() === null && ownTurn();
+  const focusInTurn = document.activeElement.closest("#turn, #nearby");
+  const asked = choosing && !scene.begun?.whole;
   document.title = `${choosing ? "● " : ""}${scene.title} · MobZoo`;
-  byId("title").textContent = scene.title;
   byId("status").textContent = status(choosing);
-  fill(byId("seats"), scene.seats.map(seatChip));
-  const drawing = new DOMParser().parseFromString(scene.svg, "image/svg+xml");
-  drawing.documentElement.setAttribute("preserveAspectRatio", "xMidYMin");
-  fill(byId("board"), drawing.documentElement);
-  fill(byId("text"), make("p", {}, scene.seats.map((s) => `${s.name}: ${s.id}`).join(", ")),
-    make("pre", {}, scene.text));
-  byId("choices").hidden = byId("ask-hint").hidden = !choosing;
-  byId("quiet-row").hidden = !scene.talk || scene.to_act === null;
-  tabFor("ledger").hidden = !scene.talk;
+  byId("follows").textContent = asked ? scene.decision.follows : "";
+  byId("choices").hidden = !asked;
+  byId("ask-hint").hidden = !choosing || Boolean(scene.begun);
+  byId("quiet-row").hidden = !(scene.talk?.stage === "floor" && asked) && !quiet.get();
   fill(byId("hint"));
   showForm(false);
-  showOnTable(scene);
-  showMoves(choosing ? scene.moves : [], choosing && formButton(), play);
-  showLedger(scene);
+  showOnTable(scene, asked);
+  showBegun();
   if (scene.to_act === null) showResult();
-  extendLog(scene, news);
+  showScene(scene);
+  showMoves(asked ? scene.moves : [], asked && formButton(), play);
+  markNews(news);
+  byId("turn").scrollTop = 0;
   if (focusInTurn) byId("turn").focus();
+  if (asked && scene.talk?.menu.length && draftIn(scene)?.open) compose();
 }
 
 function status(choosing) {
-  if (scene.to_act === null) {
-    const winners = scene.seats.filter((seat) => seat.won);
-    const one = winners.length === 1 && winners[0].agent !== null;
-    return winners.length ? `${winners.map((seat) => seat.name).join(" and ")} win${one ? "s" : ""}`
-      : "Nobody wins";
-  }
-  if (!choosing) return ownTurn() ? "Playing on…" : `${scene.seats[scene.to_act].name} is thinking…`;
-  const { stage, offer } = scene.talk ?? {};
-  if (stage === "answer") return `${scene.seats[offer.author].name} makes you an offer`;
-  return { floor: "You have the floor", price: "Name your price" }[stage] ?? "Your move";
+  if (scene.to_act === null) return outcome(scene);
+  if (choosing) return scene.begun?.whole ? "Make this move?" : scene.decision.question;
+  return ownTurn() ? "Playing on…" : `${scene.seats[scene.to_act].name} is thinking…`;
 }
 
-function seatChip(seat, index) {
-  return make("li", { className: index === scene.to_act ? "acting" : "", title: seat.agent ?? "" },
-    dot(seat), make("strong", {}, seat.name), seat.agent && make("small", {}, seat.agent),
-    make("span", { className: "score" }, String(seat.score)));
+function showBegun() {
+  if (!scene.begun) return fill(byId("begun"));
+  const { actions, told, whole } = scene.begun;
+  fill(byId("begun"),
+    make("p", {}, `${told.join(". ")}.`),
+    make("div", { className: "buttons" },
+      whole && keyed("y", make("button", {
+        id: "confirm", className: "primary", onclick: () => take(actions, true),
+      }, "Play it")),
+      keyed("u", make("button", { id: "take-back", onclick: () => take([]) }, "Take back")),
+      actions.length > 1 && make("button", { onclick: () => take(actions.slice(0, -1)) },
+        "One step back")));
 }
 
 function formButton() {
   if (!scene.talk?.menu.length) return false;
   const words = { floor: "Make an offer…", answer: "Counter…" }[scene.talk.stage];
-  const button = make("button", { id: "compose", onclick: () => compose(scene.talk.draft) },
-    words ?? "Edit the offer…");
-  button.dataset.key = "o";
-  return button;
+  return keyed("o", make("button", { id: "compose", onclick: () => compose() },
+    draftIn(scene) ? "Go on with your draft…" : words ?? "Edit the offer…"));
 }
 
 function showResult() {
   const ranked = scene.seats.toSorted((a, b) => b.won - a.won || b.score - a.score);
+  const last = scene.scorings.at(-1);
+  byId("quiet-row").hidden = true;
   fill(byId("result"),
     make("table", {}, ranked.map((seat) => make("tr", { className: seat.won ? "won" : "" },
       make("th", { scope: "row" }, dot(seat), seat.name, seat.won && " ★"),
-      make("td", {}, seat.agent),
+      make("td", {}, seat.label),
       make("td", { className: "score" }, String(seat.score))))),
     make("div", { className: "buttons" },
       make("a", { className: "button primary", href: "/" }, "New game"),
+      make("a", { className: "button", href: `${address}/replay` }, "Watch the replay"),
+      last && make("button", { onclick: () => showSums(last, scene.seats) }, "The last sums"),
       make("a", { className: "button", href: `/api${address}/replay` }, "Download the replay")));
 }
 
@@ -142,67 +167,54 @@ async function askHint() {
   fill(byId("hint"), make("p", {}, "Thinking…"));
   try {
     const hint = await patiently(request("POST", `${address}/hint`, { at: asked.at }));
-    if (scene === asked) showHint(hint);
+    if (scene === asked) showHint(hint, scene, () => take(hint.actions, true));
   } catch (error) {
+    if (scene !== asked) return;
     fill(byId("hint"));
-    if (scene === asked) complain(error);
+    complain(error);
   }
 }
 
-function showHint({ adviser, action, offer, ratings }) {
-  const nameOf = (wanted) => scene.moves.find((move) => move.action === wanted).name;
-  const percent = (share) => `${Math.round(100 * share)}%`;
-  const follow = make("button", {
-    id: "follow",
-    className: "primary",
-    onclick: () => (offer ? compose(offer) : play({ action })),
-  }, offer ? `${nameOf(action)}…` : nameOf(action));
-  follow.dataset.key = "f";
-  fill(byId("hint"), make("p", {}, `${adviser} suggests `, follow),
-    ratings.length > 1 && make("table", {},
-      make("tr", {}, ["Move", "Searched", "Rough chance"].map((text) => make("th", {}, text))),
-      ratings.map((rating) => make("tr", {}, make("td", {}, nameOf(rating.action)),
-        make("td", {}, percent(rating.effort)), make("td", {}, percent(rating.chance))))));
-  byId("hint").scrollIntoView({ block: "nearest" });
-  pointOut(action);
-}
-
-async function showRules() {
-  if (byId("rules").hasChildNodes()) return;
-  const { paragraphs } = await request("GET", `${address}/rules`);
-  fill(byId("rules"), paragraphs.map((text) => make("p", {}, text)));
-}
-
-function cancel() {
-  showForm(false);
-  dropChoice();
+function leaveForm(how) {
+  closeForm(how);
   if (byId("retry").hidden) notify();
+  byId("compose")?.replaceWith(formButton());
   byId("turn").focus();
 }
 
 function pressKey(event) {
-  if (event.key === "Escape") return cancel();
-  const typing = event.target.matches("select, input:not([type=checkbox])");
-  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "/" && byId("find").offsetParent) {
+  if (event.key === "Escape" && !byId("sums").open) {
+    if (!byId("offer").hidden) leaveForm();
+    else if (!dropChoice() && scene?.begun) take([]);
+    byId("turn").focus();
+  } else if (event.key === "/" && isCommand(event) && byId("find").offsetParent) {
     event.preventDefault();
-    return byId("find").focus();
+    byId("find").focus();
   }
-  const keyed = [...document.querySelectorAll("[data-key]")]
-    .find((button) => button.dataset.key === event.key.toLowerCase() && button.offsetParent);
-  if (!keyed) return;
-  event.preventDefault();
-  keyed.click();
 }
 
-byId("ask-hint").onclick = askHint;
-byId("cancel").onclick = cancel;
-byId("retry").onclick = () => send();
-byId("quiet").checked = sessionStorage.getItem(address) === "true";
-byId("quiet").onchange = () => {
-  sessionStorage.setItem(address, byId("quiet").checked);
-  send();
-};
-tabFor("rules").addEventListener("click", () => showRules().catch(complain));
-addEventListener("keydown", pressKey);
-addEventListener("pageshow", () => send());
+/** A game that this browser hasn't shown before opens at how to play it. */
+function welcome() {
+  const met = memory(`met/${scene.title}`);
+  if (met.get() || scene.to_act === null) return;
+  met.set(true);
+  if (tabFor("board").offsetParent) return notify("New to this game? See Help, below.");
+  selectTab("rules");
+  showHelp().catch(complain);
+}
+
+export async function start() {
+  byId("ask-hint").onclick = askHint;
+  byId("cancel").onclick = () => leaveForm();
+  byId("discard").onclick = () => leaveForm({ discard: true });
+  byId("retry").onclick = () => take(begun());
+  byId("quiet").checked = Boolean(quiet.get());
+  byId("quiet").onchange = () => {
+    quiet.set(byId("quiet").checked || null);
+    send();
+  };
+  addEventListener("keydown", pressKey);
+  onResize(() => scene && take(begun()));
+  await send();
+  if (scene) welcome();
+}

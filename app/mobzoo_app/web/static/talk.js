@@ -1,58 +1,39 @@
-// Sit-downs: the offer on the table, the form for a new one, and the ledger of promises.
+// Sit-downs: the offer on the table, and the form for a new one.
 
-import { byId, capital, dot, fill, make, option } from "./page.js";
+import { byId, capital, dot, fill, make, memory, option } from "./page.js";
 
 const SIDES = ["give", "ask"];
+const SHORT = 12; // letters, for a detail that fits beside its kind
 
 const form = byId("offer");
+const kept = memory(`${location.pathname}/draft`);
 const seatWith = (scene, id) => scene.seats.find((seat) => seat.id === id);
 const gives = (seat) => (seat.agent === null ? "You give" : `${seat.name} gives`);
-const whom = (seat) => (seat.agent === null ? "you" : seat.name);
 
-function termsTable(sides) {
+export function termsTable(sides) {
   return make("dl", { className: "terms" }, sides.flatMap(([seat, texts]) => [
     make("dt", {}, dot(seat), gives(seat)),
     make("dd", {}, (texts.length ? texts : ["nothing"]).map((text) => make("div", {}, text))),
   ]));
 }
 
-export function showOnTable({ talk, seats, seat, to_act }) {
-  const offer = to_act === seat && talk?.offer;
+export function showOnTable({ talk, seats }, shown) {
+  const offer = shown && talk?.offer;
   if (!offer) return fill(byId("on-table"));
-  const texts = (terms) => terms.map((term) => term.text);
-  fill(byId("on-table"), termsTable([
-    [seats[offer.author], texts(offer.gives)],
-    [seats[offer.partner], texts(offer.asks)],
-  ]));
+  const side = (giver, terms) => [seats[giver], [
+    ...terms.map((term) => term.text),
+    ...(offer.awaited?.from === giver ? [`${offer.awaited.about}…`] : []),
+  ]];
+  fill(byId("on-table"),
+    termsTable([side(offer.author, offer.gives), side(offer.partner, offer.asks)]));
 }
 
-/** Shows the form, filled in with `offer` if there is one. */
-export function openForm(scene, offer, send) {
-  const { menu, terms_a_side } = scene.talk;
-  const partner = byId("partner");
-  let rows;
-  const showSides = (start) => {
-    const entry = menu[partner.selectedIndex];
-    const givers = { give: scene.seats[scene.seat], ask: seatWith(scene, entry.to) };
-    rows = SIDES.map((side) =>
-      showSide(side, givers[side], entry[side], start?.[side] ?? {}, terms_a_side));
-  };
-  const typed = () => Object.fromEntries(SIDES.map((side, at) => [
-    side, Object.fromEntries(rows[at].map((row) => row.term()).filter(Boolean)),
-  ]));
-  fill(partner, menu.map(({ to }) => option(to, seatWith(scene, to).name)));
-  partner.value = offer?.to ?? menu[0].to;
-  partner.onchange = () => showSides(typed());
-  showSides(offer);
-  byId("message").value = "";
-  const hearer = scene.talk.rules?.talk === "private" ? "them alone" : "the table";
-  byId("message").placeholder = `Say something to ${hearer} (optional)`;
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    send({ offer: { to: partner.value, ...typed() }, message: byId("message").value });
-  };
-  showForm(true);
-  (menu.length > 1 ? partner : byId("give").querySelector("select")).focus();
+/** What the person has written in this position, and not sent. */
+export const draftIn = (scene) => (kept.get()?.at === scene.at ? kept.get() : null);
+
+export function closeForm({ discard = false } = {}) {
+  kept.set(discard || !kept.get() ? null : { ...kept.get(), open: false });
+  showForm(false);
 }
 
 export function showForm(shown) {
@@ -60,8 +41,48 @@ export function showForm(shown) {
   byId("turn").classList.toggle("drafting", shown);
 }
 
-function showSide(side, giver, terms, start, length) {
-  const chosen = Object.entries(start).filter(([kind]) => terms.some((t) => t.kind === kind));
+/** Shows the form with the draft, or else the offer to counter, as `changes` amend it. */
+export function openForm(scene, changes, send) {
+  const { menu, terms_a_side, rules } = scene.talk;
+  const start = { ...(draftIn(scene) ?? scene.talk.draft), ...changes };
+  const partner = byId("partner");
+  let rows;
+  const typed = () => Object.fromEntries(SIDES.map((side, at) => [
+    side, Object.fromEntries(rows[at].map((row) => row.term()).filter(Boolean)),
+  ]));
+  const showSides = (offer) => {
+    const entry = menu[partner.selectedIndex];
+    const givers = { give: scene.seats[scene.seat], ask: seatWith(scene, entry.to) };
+    rows = SIDES.map((side) => showSide(side, givers[side], offer[side] ?? {}, terms_a_side, {
+      open: entry[side],
+      known: menu.flatMap((other) => other[side]),
+      fault: `Not possible with ${givers.ask.name}`,
+    }));
+  };
+  const keep = () => kept.set({
+    at: scene.at, open: true, to: partner.value, ...typed(), message: byId("message").value,
+  });
+  fill(partner, menu.map(({ to }) => option(to, seatWith(scene, to).name)));
+  partner.value = start.to ?? menu[0].to;
+  partner.onchange = () => showSides(typed());
+  showSides(start);
+  byId("message").value = start.message ?? "";
+  const hearer = rules?.talk === "private" ? "them alone" : "the table";
+  byId("message").placeholder = `Say something to ${hearer} (optional)`;
+  form.onchange = byId("message").oninput = keep;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const impossible = form.querySelector(".broken:not([hidden])");
+    if (impossible) return impossible.parentElement.querySelector("select").focus();
+    send({ offer: { to: partner.value, ...typed() }, message: byId("message").value });
+  };
+  keep();
+  showForm(true);
+  (menu.length > 1 ? partner : byId("give").querySelector("select")).focus();
+}
+
+function showSide(side, giver, start, length, terms) {
+  const chosen = Object.entries(start);
   const rows = Array.from({ length }, (_, at) => termRow(terms, ...chosen[at] ?? []));
   const tidy = () => {
     const kinds = rows.map((row) => row.kind.value);
@@ -79,7 +100,12 @@ function showSide(side, giver, terms, start, length) {
   return rows;
 }
 
-function termRow(terms, startKind = "", startValue = null) {
+/** A term that was written for another partner stays as it is, with a warning if it can't be. */
+function termRow({ open, known, fault }, startKind = "", startValue = null) {
+  const termOf = (terms, name) => terms.find((term) => term.kind === name);
+  const written = known.filter((term) => term.kind === startKind);
+  const terms = startKind && !termOf(open, startKind)
+    ? [...open, { kind: startKind, about: startKind, promise: false, ...written[0] }] : open;
   const group = (label, promise) => {
     const some = terms.filter((term) => term.promise === promise);
     return some.length > 0 && make("optgroup", { label },
@@ -88,40 +114,31 @@ function termRow(terms, startKind = "", startValue = null) {
   const kind = make("select", { className: "kind", ariaLabel: "Term" },
     option("", "— add a term —"), group("Goods", false), group("Promises", true));
   const detail = make("select", { className: "detail", ariaLabel: "Detail" });
-  const details = () => terms.find((term) => term.kind === kind.value)?.details ?? [];
-  const showDetails = (value) => {
-    fill(detail, details().map((one, at) => option(at, one.value === true ? "" : brief(one))));
-    detail.selectedIndex = Math.max(details().findIndex((one) => one.value === value), 0);
-    detail.hidden = details().every((one) => one.value === true);
+  const warning = make("small", { className: "broken", role: "alert" }, fault);
+  const possible = () => termOf(open, kind.value)?.details ?? [];
+  let details;
+  const check = () => {
+    warning.hidden = !kind.value || possible().includes(details[detail.selectedIndex]);
   };
   kind.value = startKind;
-  kind.onchange = () => showDetails(null);
-  showDetails(startValue);
+  kind.onchange = () => {
+    details = [...possible()];
+    const wanted = (one) => kind.value === startKind && one.value === startValue;
+    if (startKind && kind.value === startKind && !details.some(wanted)) {
+      const before = written.flatMap((term) => term.details).find(wanted);
+      details.push(before ?? { value: startValue, text: String(startValue) });
+    }
+    fill(detail, details.map((one, at) => option(at, one.text.replace(/^a promise /, "…"))));
+    detail.selectedIndex = Math.max(details.findIndex(wanted), 0);
+    detail.hidden = details.every((one) => one.value === true);
+    detail.classList.toggle("long", details.some((one) => one.text.length > SHORT));
+    check();
+  };
+  detail.onchange = check;
+  kind.onchange();
   return {
     kind,
-    element: make("div", { className: "term" }, kind, detail),
-    term: () => kind.value && [kind.value, details()[detail.selectedIndex].value],
+    element: make("div", { className: "term" }, kind, detail, warning),
+    term: () => kind.value && [kind.value, details[detail.selectedIndex].value],
   };
-}
-
-/** A detail's words, unless they would repeat the whole term. */
-const brief = ({ value, text }) => (text.length <= 10 ? text : String(value));
-
-export function showLedger({ talk, seats }) {
-  if (!talk) return;
-  const heading = (seat, scope) => make("th", { scope }, dot(seat), seat.name);
-  const tally = (word, to) => make("td", {},
-    word.kept[to] > 0 && make("span", { className: "kept" }, `✓${word.kept[to]}`),
-    word.broken[to] > 0 && make("span", { className: "broken" }, `✗${word.broken[to]}`));
-  const pending = talk.promises.map(({ from, to, text }) =>
-    make("li", {}, dot(seats[from]), `${seats[from].name} gave ${whom(seats[to])} ${text}`));
-  fill(byId("ledger"),
-    talk.notes.map((note) => make("p", {}, note)),
-    make("h3", {}, "Promises kept ✓ and broken ✗"),
-    make("table", {},
-      make("tr", {}, make("td", {}, "by ↓ to →"), seats.map((seat) => heading(seat, "col"))),
-      talk.ledger.map((word, by) => make("tr", {},
-        heading(seats[by], "row"), seats.map((_, to) => tally(word, to))))),
-    make("h3", {}, "Not yet judged"),
-    pending.length ? make("ul", {}, pending) : make("p", {}, "None."));
 }
