@@ -3,6 +3,8 @@
 import torch
 from torch import nn
 
+from mobzoo_agents.network import Network
+
 
 class Small(nn.Module):
     def __init__(self, game):
@@ -37,6 +39,12 @@ class Recurrent(Small):
     def forward(self, observation, mask, memory):
         memory = self.layer(observation, memory)
         return *self.outputs(memory, mask), memory
+
+
+class Normed(Network):
+    def __init__(self, game, width, context):
+        super().__init__(game, width, context)
+        self.think = nn.Sequential(self.think, nn.LayerNorm(context))
 
 
 class Grown(Small):

@@ -14,7 +14,7 @@ from mobzoo.core.layout import Actions
 from mobzoo.core.records import F32, I8, Array, Record
 from mobzoo.core.state import GameState
 
-WORDS, TURNS, FORCED_TURN = 4, 6, 2
+WORDS, TURNS, FORCED_TURN = 2, 6, 2
 
 
 class State(GameState):

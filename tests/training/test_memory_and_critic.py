@@ -168,7 +168,7 @@ def test_the_critic_reads_the_seats_from_the_acting_one_on():
 @pytest.mark.parametrize(
     ("config", "right"),
     [
-        ({}, (0.2, 0.3)),
+        ({}, (0.45, 0.55)),
         ({"memory": 16}, (0.95, 1)),
         ({"memory": 16, "network": RECURRENT}, (0.95, 1)),
     ],
@@ -202,6 +202,6 @@ def test_the_central_critic_foresees_what_a_secret_decides(register_game, tmp_pa
     register_game(password.GAME)
     config = AT_THE_DOOR | {"central_critic": True, "gae_lambda": 1.0}
     figures = logged(train("password", steps=20_000, config=config, out=tmp_path).run)
-    # The secret explains 39% of a win's variance, where both guess.
+    # The secret explains a quarter of a win's variance, where both guess.
     ratio = np.mean(figures["loss/central_value"][-5:]) / np.mean(figures["loss/value"][-5:])
-    assert 0.5 < ratio < 0.7
+    assert 0.65 < ratio < 0.85

@@ -154,10 +154,11 @@ def test_a_checkpoint_of_format_2_plays_as_it_did():
 
 @pytest.mark.lengthy
 def test_a_module_learns_and_can_exploit(tmp_path):
-    config = NOISY | {"context": 32, "games": 128, "rollout": 4096, "warm_start": 0, "imitation": 0}
-    found = exploit("explosiv", "random", steps=150_000, config=config, out=tmp_path, jobs=1)
+    sizes = {"width": 32, "context": 48, "games": 128, "rollout": 2048, "minibatch": 256}
+    config = sizes | {"network": f"{OWN}:Normed", "warm_start": 0.8}
+    found = exploit("explosiv", "random", steps=40_000, config=config, out=tmp_path, jobs=1)
     assert found.ci95[0] > 0.05
-    champion = f"champion:weights={tmp_path},sims=8,network={NOISY['network']}"
+    champion = f"champion:weights={tmp_path},sims=8,network={config['network']}"
     assert evaluate("explosiv", champion, "random", games=4, jobs=1).games == 4
 
 
