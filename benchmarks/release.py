@@ -4,13 +4,13 @@ python -m benchmarks.release PYTHON [--game ID ...] [--out FOLDER]
 """
 
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import Annotated
 
 import numpy as np
@@ -31,15 +31,14 @@ FLOATS, COMPACT, RELEASE = "floats", "compact", "release"
 def released(python: Path) -> Iterator[Callable[[str, float], float]]:
     """(game, seconds) -> decisions a second, by the MobZoo that another Python has."""
     command = [str(python), "-P", cpu_time.__file__]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
-    ) as child:
+    # Unbuffered, or a line that a dead child never took would fail again on closing.
+    with Popen(command, stdin=PIPE, stdout=PIPE, bufsize=0) as child:
 
         def rate(game: str, seconds: float) -> float:
             assert child.stdin is not None
             assert child.stdout is not None
             try:
-                child.stdin.write(f"{game} {seconds}\n")
+                child.stdin.write(f"{game} {seconds}\n".encode())
                 return float(child.stdout.readline())
             except (BrokenPipeError, ValueError):
                 raise typer.BadParameter(f"{python} can't play {game}") from None
