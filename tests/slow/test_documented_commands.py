@@ -13,9 +13,10 @@ import mobzoo
 from mobzoo_app import cli
 from mobzoo_training import tournament, train
 from mobzoo_training.tournaments import benchmark
-from tests.test_docs import BLOCK, PAGES, ROOT
+from tests.test_docs import PAGES, ROOT
 
 SHELL = re.compile(r"^ *```sh\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+FILE = re.compile(r"^```(?:python|toml)\n(# (\w+\.(?:py|toml))\b.*?)^```", re.DOTALL | re.MULTILINE)
 SMALL = {"--minutes": "0.005", "--steps": "500", "--games": "4"}
 BUDGETS = {"--minutes": {"demo", "train", "exploit"}}
 BUDGETS["--games"] = {"demo", "eval", "tournament", "exploit", "ablate", "probe"}
@@ -40,9 +41,8 @@ def shrunk(words):
 
 def lay_out_what_is_named(page, named):
     """The files that a page takes its reader to have."""
-    for block in BLOCK.findall((ROOT / page).read_text("utf-8")):
-        if block.startswith("# mine.py"):
-            Path("mine.py").write_text(block)
+    for block, name in FILE.findall((ROOT / page).read_text("utf-8")):
+        Path(name).write_text(block)
     if "runs/{game}" in named:
         train("gangster", steps=100, config={"games": 8}, out="runs/gangster")
     if "mine.zip" in named:

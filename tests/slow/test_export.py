@@ -13,7 +13,7 @@ from mobzoo import MobZooError
 from mobzoo_agents.random import RandomAgent
 from mobzoo_app.cli import main
 from mobzoo_training import export, exporting
-from tests.agents.samples import RUN
+from tests.agents.samples import OWN_MODULE, RUN, WITH_MEMORY
 from tests.test_docs import ROOT
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read on import
@@ -97,6 +97,8 @@ def test_a_module_of_ones_own_is_exported_for_play_and_left_as_it_was(tmp_path):
         ("heuristic", "a.onnx", "can't export heuristic: it is not a network alone"),
         ("champion", "a.onnx", "it is not a network alone"),
         ("pretrained:level=2", "a.onnx", "it is not a network alone"),
+        (str(WITH_MEMORY), "a.onnx", "it has a memory"),
+        (str(OWN_MODULE), "a.onnx", "imported only if you name it"),
         (OwnAgent("none"), "a.onnx", "must return a torch.nn.Module"),
         (OwnAgent("branch"), "a.onnx", "branches on its inputs' values"),
         (OwnAgent("state"), "a.onnx", "logits differ in ONNX"),
