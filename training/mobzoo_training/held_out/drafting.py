@@ -57,11 +57,11 @@ def next_step(terms: Terms, pitch: Pitch, talk: Array, masks: Array, lots: Array
     for side, part in ((Side.ASK, pitch.ask), (Side.GIVE, pitch.give)):
         naming = (talk["stage"] == Stage.DETAIL) & (talk["side"] == side)
         if part is not None and naming.any():
-            actions[naming] = _detail(terms, part, talk[naming], masks[naming], lots[naming])
+            actions[naming] = _detail(terms, part, talk, naming, masks[naming], lots[naming])
     return actions
 
 
-def _detail(terms: Terms, part: Part, talk: Array, masks: Array, lots: Array) -> Array:
+def _detail(terms: Terms, part: Part, talk: Array, rows: Array, masks: Array, lots: Array) -> Array:
     if part.size is None:
         return by_lot(masks, lots)
     aims = np.zeros((len(terms.terms), 2), np.int64)  # for the first detail, and for the extent
@@ -70,8 +70,8 @@ def _detail(terms: Terms, part: Part, talk: Array, masks: Array, lots: Array) ->
         aims[kind] = (term.first or 0) + detail_at(part.size, term.choices)
         if term.extent:
             aims[kind, 1] = term.extent.first + detail_at(part.size, term.extent.most)
-    second = talk["detail"] != 0 if terms.wide else np.zeros(len(talk), bool)
-    return nearest(masks, aims[talk["kind"], second.astype(int)])
+    second = talk["detail"][rows] != 0 if terms.wide else np.zeros(len(masks), bool)
+    return nearest(masks, aims[talk["kind"][rows], second.astype(int)])
 
 
 def next_in_counter(terms: Terms, talk: Array, masks: Array) -> Array:

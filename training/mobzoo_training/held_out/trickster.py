@@ -135,7 +135,8 @@ class Trickster(Agent):
             by_draft.setdefault(self._drafts[game], []).append(row)
         terms = self._terms
         for (number, pitch), some in by_draft.items():
-            talk, masks = talk_in(self.setup.game, views.records)[some], views.action_mask[some]
+            # Numpy copies bytes far quicker than named fields.
+            talk, masks = talk_in(self.setup.game, views.records[some]), views.action_mask[some]
             if pitch == _COUNTER:
                 actions[some] = drafting.next_in_counter(terms, talk, masks)
             else:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from itertools import repeat
 from numbers import Real
@@ -146,6 +146,16 @@ def make_contest(
         bool(replays),
         agents=agents,
     )
+
+
+def in_large_batches(contest: Contest, games_a_table: int) -> Contest:
+    """For a contest that stores nothing, unless an agent asks for fewer games than usual.
+
+    An agent written in Python costs about as much for a few views as for hundreds.
+    """
+    asked = min(map(_games_at_once, contest.agents))
+    games = GAMES_AT_ONCE if asked >= Agent.games_at_once else asked
+    return replace(contest, tables_at_once=max(1, games // games_a_table))
 
 
 def load_entrant(entrant: str | Agent, setup: Setup, seed: int) -> Agent:

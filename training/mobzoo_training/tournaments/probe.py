@@ -19,6 +19,7 @@ from mobzoo_training.intervals import interval
 from mobzoo_training.tournaments.contest import (
     Contest,
     Entrant,
+    in_large_batches,
     load_entrant,
     make_contest,
     name_of,
@@ -158,7 +159,8 @@ def _contest(setup: Setup, agent: Entrant, tricks: list[Trick], tables: int, see
         given = _quoted(str(alone.entrants[0]))
         entrant = f"py:{__name__}:table:agent={given},only={only},games={games}"
     total = games * len(tricks)
-    return make_contest(setup, [entrant], schedule, games=total, seed=seed, replays=True)
+    contest = make_contest(setup, [entrant], schedule, games=total, seed=seed, replays=True)
+    return in_large_batches(contest, setup.players)
 
 
 def _quoted(name: str) -> str:
