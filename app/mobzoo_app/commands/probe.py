@@ -1,14 +1,12 @@
 """`mobzoo probe`."""
 
-import os
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mobzoo_app import display
-from mobzoo_app.commands import arguments
+from mobzoo_app.commands import arguments, outputs
 from mobzoo_app.replays import files
 from mobzoo_training.tournaments import probe as probing
 from mobzoo_training.tournaments import sections
@@ -33,7 +31,7 @@ def probe(
         Path | None,
         typer.Option(metavar="FILE", help="For the replay of the worst case (probe-GAME-1.json)."),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Write over that file.")] = False,
+    force: outputs.Force = False,
     json: arguments.Json = False,
 ) -> None:
     """Find the tricks at the sit-downs that beat an agent."""
@@ -44,18 +42,11 @@ def probe(
         found = probing.probe(
             setup, agent, games=games, seed=seed, only=only, jobs=jobs, progress=show
         )
-    unused = (Path(f"probe-{setup.game.id}-{number}.json") for number in count(1))
-    out = out or next(path for path in unused if not os.path.lexists(path))
-    if not json:  # first, so that a folder that can't be written loses no figures
-        _print_report(found)
-    try:
-        found.replay.save(out)
-    finally:
-        if json:
-            written = str(out) if out.expanduser().is_file() else None
-            display.print_json({**found.to_dict(), "seed": seed, "replay": written})
     if not json:
-        print(display.printable(f"Wrote {out}, the best game of `{found.probes[0].name}`."))
+        _print_report(found)
+    out = out or outputs.unused(f"probe-{setup.game.id}", ".json")
+    report = {**found.to_dict(), "seed": seed} if json else None
+    outputs.write_beside_report(out, found.replay.to_bytes(), "replay", report)
 
 
 def _print_report(found: probing.Probe) -> None:
@@ -77,4 +68,5 @@ def _print_report(found: probing.Probe) -> None:
     display.print_table(_HEADINGS, rows, {"trick", "how"})
     print("\nThe lead is in score. It and the trick's offers are for one game.")
     print(display.printable(f"Clearly above an even share: {', '.join(beating) or 'no trick'}."))
+    print(display.printable(f"The replay is the best game of `{found.probes[0].name}`."))
     display.print_sections(sections.extras([found.totals]))

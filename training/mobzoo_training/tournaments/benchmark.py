@@ -1,4 +1,4 @@
-"""`mobzoo-v0`: fixed opponents, deals and budgets, for figures that two papers can compare.
+"""`benchmark`, and its suite `mobzoo-v0`: fixed opponents, deals and budgets, to compare papers by.
 
 Nothing in a suite may change once it is released. A change is a new suite, with the next number.
 """
@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 
 import mobzoo
 from mobzoo import MobZooError
-from mobzoo.core.errors import shown, unknown
+from mobzoo.core.errors import shown, unknown, whole_number
 from mobzoo.core.options import plain
 from mobzoo_agents.registry import resolve
+from mobzoo_training.tournaments import suite as v1
 from mobzoo_training.tournaments.evaluation import Progress, one_against, play_out, warn_of_faults
 from mobzoo_training.tournaments.spreading import check_workers
 from mobzoo_training.tournaments.standings import Standing
+from mobzoo_training.tournaments.suite import SuiteResult
 
 SUITE, PLAYERS, SEED = "mobzoo-v0", 4, 19_200_117
 YARDSTICK = "heuristic-v0"
@@ -62,22 +64,32 @@ class Benchmark:
 def benchmark(
     agent: str,
     *,
+    suite: str = SUITE,
     only: Sequence[str] = (),
+    games: int | None = None,
     jobs: int | None = None,
     ray: str | None = None,
     progress: Progress | None = None,
-) -> Benchmark:
-    """Play the suite, or `only` some of its games. `{game}` in the name stands for each game's."""
-    if not isinstance(agent, str):
-        raise MobZooError(f"the benchmark takes an agent's name, not {shown(agent)}")
-    contests, versions, only = {}, {}, plain(only)
-    for match in _chosen([only] if isinstance(only, str) else only):
+) -> Benchmark | SuiteResult:
+    """Play a suite, or `only` some of its games. `{game}` in the name stands for each game's.
+
+    In `mobzoo-v1`, `games` is the most to play in each match.
+    """
+    if suite == v1.SUITE:
+        matches = matches_of_v1(only, games)
+        entrants, versions = _entrants(suite, agent, [match.game for match in matches])
+        played, standings = v1.play(entrants, matches, jobs, ray, progress)
+        return SuiteResult(agent, played, versions, standings)
+    if suite != SUITE:
+        raise unknown("suite", suite, (SUITE, v1.SUITE))
+    if games is not None:
+        raise MobZooError(f"{SUITE} has one size only; {v1.SUITE} can be made smaller")
+    chosen = _chosen(SUITE, [match.game for match in MATCHES], only)
+    entrants, versions = _entrants(SUITE, agent, chosen)
+    contests = {}
+    for match in (match for match in MATCHES if match.game in chosen):
         setup = mobzoo.setup(match.game, PLAYERS)
-        name = agent.replace("{game}", setup.game.name)
-        if (named := resolve(name, setup.game)).kind == "shipped" and "ms" in named.options:
-            raise MobZooError(f"{SUITE} takes no budget in time: give {named.name} sims, not ms")
-        contests[match] = one_against(setup, name, match.against, match.games, SEED)
-        versions[match.game] = named.name
+        contests[match] = one_against(setup, entrants[match.game], match.against, match.games, SEED)
         check_workers(contests[match], jobs, ray)
 
     def advance(before: int, done: float) -> None:
@@ -95,12 +107,33 @@ def benchmark(
     return Benchmark(agent, results, *_mean(counted), versions)
 
 
-def _chosen(only: Sequence[str]) -> list[Match]:
-    names = {match.game: match.game.rpartition("-v")[0] for match in MATCHES}
+def matches_of_v1(only: Sequence[str], games: int | None) -> list[v1.Match]:
+    most = v1.MOST_GAMES if games is None else games
+    most = whole_number("the number of games in a match", most, 1, v1.MOST_GAMES)
+    return v1.plan(_chosen(v1.SUITE, list(v1.GAMES), only), most)
+
+
+def _chosen(suite: str, games: list[str], only: Sequence[str]) -> list[str]:
+    only = plain(only)
+    only = [only] if isinstance(only, str) else only
+    names = {game: game.rpartition("-v")[0] for game in games}
     for game in only:
         if game not in names and game not in names.values():
-            raise unknown(f"game of {SUITE}", game, names.values())
-    return [one for one in MATCHES if not only or one.game in only or names[one.game] in only]
+            raise unknown(f"game of {suite}", game, names.values())
+    return [game for game in names if not only or game in only or names[game] in only]
+
+
+def _entrants(suite: str, agent: str, games: list[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """By game: the agent's name, and its version."""
+    if not isinstance(agent, str):
+        raise MobZooError(f"the benchmark takes an agent's name, not {shown(agent)}")
+    entrants, versions = {}, {}
+    for game in map(mobzoo.get_game, dict.fromkeys(games)):
+        entrants[game.id] = agent.replace("{game}", game.name)
+        if (named := resolve(entrants[game.id], game)).kind == "shipped" and "ms" in named.options:
+            raise MobZooError(f"{suite} takes no budget in time: give {named.name} sims, not ms")
+        versions[game.id] = named.name
+    return entrants, versions
 
 
 def _mean(standings: Sequence[Standing]) -> tuple[float, tuple[float, float]]:
