@@ -66,9 +66,10 @@ def test_an_empty_offer_or_a_gift_is_never_hinted(floor, scripted, terms):
     assert (hint.move.actions, hint.offer) == ([passing], None)
 
 
+@pytest.mark.parametrize("answering", [False, True])
 @pytest.mark.parametrize(("gain", "hinted"), [(0.04, True), (0, False), (-0.04, False)])
-def test_an_offer_is_hinted_with_its_gain_and_only_if_it_has_one(
-    floor, scripted, monkeypatch, gain, hinted
+def test_a_bargain_is_hinted_with_its_gain_and_only_if_it_has_one(
+    floor, scripted, monkeypatch, gain, hinted, answering
 ):
     def known_worth(position, move, instead_of):
         found = move_worth(position, move, instead_of, playouts=2)
@@ -78,9 +79,15 @@ def test_an_offer_is_hinted_with_its_gain_and_only_if_it_has_one(
 
     monkeypatch.setattr(hints, "move_worth", known_worth)
     offer = {"to": offers.menu(floor)[0]["to"], "give": {"payment": 1}, "ask": {"money": 1}}
-    hint = scripted(floor, offers.spell(floor, offer))
-    assert (hint.offer is not None) == hinted
-    assert ("chance of winning by +4.0 (+3.0 to +5.0) points" in hint.expects) == hinted
+    view, actions, terms = floor, offers.spell(floor, offer), floor.setup.game.terms
+    if answering:
+        env = floor.sample(seed=0)
+        for action in actions:
+            env.step(action)
+        view, actions = env.view(), [terms.accept]
+    hint = scripted(view, actions)
+    assert hint.move.actions == (actions if hinted else [terms.passing])
+    assert ("chance of winning by +4.0 (+3.0 to +5.0) percentage" in hint.expects) == hinted
 
 
 def test_a_hint_is_a_whole_move():

@@ -83,8 +83,12 @@ def _hint(seated: SeatedAgent, view: View) -> Hint:
             raise ValueError("its analysis has an illegal move")
     ratings = tried[:_RATED]
     runners_up = [rated.action for rated in ratings if rated.action != chosen]
+    terms = view.setup.game.terms
     for move in _sound_moves(seated, view, [chosen, *runners_up]):
-        expects = _against_silence(view, move) if move.offer else _chances(view, move, tried)
+        # An agent that leaves the talking to its network hasn't weighed a refusal.
+        accepts_unweighed = terms is not None and move.actions == [terms.accept] and not runners_up
+        bargains = move.offer or accepts_unweighed
+        expects = _against_silence(view, move) if bargains else _chances(view, move, tried)
         if expects is not None:
             break
     return Hint(move, expects or "", ratings)
@@ -126,19 +130,19 @@ def _chances(view: View, move: Steps, tried: list[Rating]) -> str:
     own = [rated for rated in tried if rated.action == move.actions[0]]
     others = [rated for rated in tried if rated not in own]
     if not own:
-        return "It found no offer that would gain you anything."
+        return "It found no bargain that would gain you anything."
     expects = f"It puts your chance of winning at about {own[0].chance:.0%} after this"
     if not others:
         return f"{expects}."
     other = view.action_name(others[0].action)
-    if own[0].chance < others[0].chance + 0.005:
+    if round(own[0].chance, 2) <= round(others[0].chance, 2):
         return f'{expects}, and finds "{other}" not clearly better.'
     return f'{expects}, against {others[0].chance:.0%} after "{other}".'
 
 
 def _against_silence(view: View, move: Steps) -> str | None:
-    """None for an offer that gains nothing. A search rates only the first step of one, so the
-    whole is played out against passing."""
+    """None for a bargain that gains nothing. A search rates only the first step of an offer, so
+    the whole is played out against passing."""
     terms = view.setup.game.terms
     assert terms is not None
     if terms.passing not in view.legal_actions:
@@ -149,6 +153,6 @@ def _against_silence(view: View, move: Steps) -> str | None:
         return None
     return (
         f'Compared with "{view.action_name(terms.passing)}", it changes your chance of winning by '
-        f"{worth.gain.text()} points and your final score by {worth.score_gain.text(1)}. "
-        f"{found.basis.text()}"
+        f"{worth.gain.text()} percentage points and your final score by "
+        f"{worth.score_gain.text(1)}. {found.basis.text()}"
     )
