@@ -14,6 +14,8 @@ from mobzoo.core.registry import newest_version
 from tests.slow.browser_table import FLAGS, LAPTOP, PATIENCE_MS, PHONE, Server, visit
 from tools.pictures import DOCS, GUTTER, MOMENTS, save
 
+LATE_BARGAIN = -6
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
@@ -54,9 +56,11 @@ def take_all(browser, server) -> None:
 
     visit(laptop, server.seat_at(newest_version("bootleggers"), 4, lambda view: False) + "/replay")
     laptop.get_by_role("tab", name="Bargains").click()
-    laptop.locator("#bargains button").first.click()
+    bargain = laptop.locator("#bargains li").nth(LATE_BARGAIN)
+    bargain.locator("button").click()
     laptop.wait_for_selector("#on-table dl")
-    laptop.wait_for_selector("#bargains .worth b")
+    bargain.evaluate("it => it.scrollIntoView()")
+    bargain.locator("+ li .worth b").first.wait_for()
     save(shot(laptop), DOCS / "replay.png")
 
 

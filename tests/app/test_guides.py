@@ -118,6 +118,14 @@ def test_a_payday_says_which_districts_doubled():
             assert 2 * int(re.search(r"(\d+)\)? \u00d7 2", line["text"])[1]) == int(line["points"])
 
 
+@pytest.mark.lengthy
+@pytest.mark.parametrize(("game", "players"), [FULL[3], OTHERS[3]])
+def test_the_verdict_marks_the_winners(game, players):
+    seats = at_the_end(game, players)["scorings"][-1]["parts"][:players]
+    marked = [seat for seat, part in enumerate(seats) if part["heading"].endswith("(winner)")]
+    assert marked == played(game, players)[0].winners
+
+
 @pytest.mark.parametrize("game", mobzoo.list_versions())
 def test_every_event_is_grammatical_for_you(game):
     game = mobzoo.get_game(game)

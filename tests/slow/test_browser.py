@@ -423,6 +423,18 @@ def test_a_finger_reads_a_card_before_it_plays_it_and_two_taps_make_a_move(phone
     assert len(server.moves(path)) == 2
 
 
+def test_a_finger_counters_an_offer_in_a_form_that_fits_the_phone(phone, server):
+    def is_asked(view):
+        return view.to_dict()["talk"]["stage"] == "answer"
+
+    visit(phone, server.seat_at("bootleggers-v1", 4, is_asked))
+    phone.tap("#compose")
+    expect(phone.locator("#offer .primary")).to_be_in_viewport(ratio=1)
+    phone.locator("#ask .detail").first.select_option(index=1)
+    phone.tap("#offer .primary")
+    expect(phone.locator("#log")).to_contain_text(re.compile(r"You make \w+ a counter-offer"))
+
+
 def test_a_rivals_card_can_be_read_by_pointer_and_by_keyboard(page, server):
     visit(page, server.seat_at("nostra_city-v1", 3))
     card = thing(page, "offer to Bugsy").locator("g", has_text=re.compile(r"^\w+ \w+.*: ")).last

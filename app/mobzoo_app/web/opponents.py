@@ -5,9 +5,9 @@ from mobzoo_agents.pretrained import LEVELS
 _LEVELS = {f"pretrained:level={level}": level for level in LEVELS} | {"pretrained": max(LEVELS)}
 _OTHERS = {
     "heuristic": "follows rules of thumb, and can be outwitted",
-    "search": "thinks ahead, and is far stronger than the heuristic",
-    "champion": "thinks ahead, guided by the full network",
-    "random": "makes any legal move, for learning the rules",
+    "search": "thinks ahead, and is stronger than the heuristic",
+    "champion": "usually the hardest: the full network, which also thinks ahead",
+    "random": "the weakest: makes any legal move, for learning the rules",
 }
 # The top level goes by its bare name, which games saved before there were levels have.
 USUAL_AGENTS = (*(at for at in _LEVELS if at != f"pretrained:level={max(LEVELS)}"), *_OTHERS)

@@ -91,7 +91,7 @@ function showSeats() {
   const seats = [...Array(Number(byId("players").value)).keys()];
   const own = Math.min(Number(byId("seat").value), seats.length - 1);
   const before = opponents().map((select) => select.value);
-  fill(byId("seat"), seats.map((seat) => option(seat, seat + 1)));
+  fill(byId("seat"), seats.map((seat) => option(seat, `Seat ${seat + 1}`)));
   byId("seat").value = own;
   fill(byId("opponents"), seats.filter((seat) => seat !== own).map((seat, index) => {
     const select = make("select", {}, fitting(game).map(({ key, label }) => option(key, label)));
@@ -137,6 +137,7 @@ function savedGame(game) {
       make("small", {}, when)),
     make("div", { className: "actions" },
       game.result && make("a", { className: "button", href: `/games/${game.id}/replay` }, "Replay"),
+      game.over === false && make("a", { className: "button", href: `/games/${game.id}` }, "Go on"),
       make("button", { onclick: () => remove(game) }, "Delete")));
 }
 
@@ -146,7 +147,7 @@ function result(seats) {
   return make("div", { className: "result" },
     make("b", { className: winners.some((seat) => seat.own) ? "won" : "" },
       `${winners.map((seat) => seat.name).join(" and ") || "Nobody"} won`),
-    make("small", {}, ranked.map((seat) => `${seat.name} ${seat.score}`).join(", ")));
+    make("small", {}, ranked.map((seat) => `${seat.name}\u00a0${seat.score}`).join(", ")));
 }
 
 async function remove(game) {

@@ -55,7 +55,8 @@ def how_to_play(view: View) -> list[str]:
         f"Make whisky and sell it. The richest player wins, after round {table['rounds']} or once "
         f"somebody ends a round with ${FORTUNE}G.",
         "Muscle: everybody bids a card. From the highest down, each takes one card on offer.",
-        "Influence: put markers in speakeasies, to open them and to get to the front of the line.",
+        "Influence: put markers in speakeasies, to open them and to get to the front of the line. "
+        "Whoever has the most in one is its boss.",
         "Production: your stills roll dice for crates. From round 4 the Copper watches the busiest "
         "family still, which then makes nothing if it rolls a 5.",
         "Shipping: load your trucks and send each to an open speakeasy. Crates left over are lost.",
@@ -179,6 +180,7 @@ GUIDE = Guide(
     scoring=scoring,
     sentences={
         "markers": "{seat} gains {count:marker}",
+        "no boss": "{speakeasy} now has no boss",
         "dice": "{seat} gains dice for a still: {count}",
         "produce": "{seat} rolls {dice} in {still} and makes {crates:crate}",
         "load": "{seat} loads {crates:crate} on a {size} truck",
@@ -201,5 +203,6 @@ GUIDE = Guide(
         "places influence": "places a marker",
         "place no influence": "place no marker",
         " on them": "",
+        "their speakeasy wants no more": "the speakeasy has enough",
     },
 )

@@ -63,9 +63,10 @@ def decision(view: View) -> Decision:
     left = DOUBLERS - table["doublers"]
     clock = "The next doubler brings" if left == 1 else f"{left} more doublers bring"
     only_drives = all(view.action_name(at).startswith("drive") for at in view.legal_actions)
+    place = table["colours"][view._state.colour]["car"]
     return Decision(
         "Drive" if only_drives else "Drive, load or unload",
-        f"To drive, pick a card and then a place. Gangsters score by rank where they stand. "
+        f"Your car is in {place}. To drive, pick a card and then a place. Gangsters score by rank. "
         f"{clock} payday {table['period']}.",
     )
 
@@ -88,7 +89,7 @@ def scoring(view: View, events: Sequence[Event], last: bool) -> Scoring:
             pays = str(points // 2 if name in doubled else points)
             pays = f"? ({pays})" if tile[rank - 1 : rank] == ["?"] else pays
             pays += " \u00d7 2" * (name in doubled) if points else ""
-            words = f"{event.values['colour']} is {_RANKS[rank - 1]}: {pays}"
+            words = f"({event.values['colour']}) {_RANKS[rank - 1]} place: {pays}"
             sums.append(Sum(event.seat, words, points))
         heading = f"{name}, doubled" if name in doubled else name
         parts.append((heading, sums or [Sum(None, "Nobody is here")]))

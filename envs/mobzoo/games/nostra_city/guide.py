@@ -15,7 +15,7 @@ from mobzoo.games.nostra_city.components import Card, NostraCityComponents, code
 from mobzoo.games.nostra_city.drawing.cards import KEY, respect_words
 from mobzoo.games.nostra_city.result import result
 from mobzoo.games.nostra_city.state import BANK_LIMIT, LAST_INNOCENT, Phase, Step
-from mobzoo.games.nostra_city.verdict import investigations
+from mobzoo.games.nostra_city.verdict import investigations, won
 
 _MID_MOVE = (Step.WISEGUY, Step.TURF, Step.STAKE, Step.BRIBE, Step.AIM)
 _BONUSES = {
@@ -153,7 +153,9 @@ def scoring(view: View, events: Sequence[Event], last: bool) -> Scoring | None:
     found = result(view._state, view.seat)
     parts = [
         (
-            player_name(seat) + ", a snitch" * (seat in snitches),
+            player_name(seat)
+            + ", a snitch" * (seat in snitches)
+            + " (winner)" * bool(won(view._state, seat)),
             [
                 Sum(seat, name + (f": {_BONUSES[name]}" if name in _BONUSES else ""), respect)
                 for name, respect in sources.items()

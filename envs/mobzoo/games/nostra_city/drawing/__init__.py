@@ -5,7 +5,7 @@ from typing import Any
 
 from mobzoo.core.drawing import palette
 from mobzoo.core.drawing.boxes import Box
-from mobzoo.core.drawing.lettering import counted
+from mobzoo.core.drawing.lettering import counted, width_of
 from mobzoo.core.drawing.palette import FAINT, GOLD, INK, LINE, WHITE, tint
 from mobzoo.core.drawing.picture import TABLE, Picture
 from mobzoo.core.negotiation.drawing import draw_offer, draw_promises, talk_task
@@ -100,13 +100,10 @@ def _space(picture: Picture, box: Box, space: int) -> float:
         sort, meaning = sort_of(number), meaning_of(picture, number, brief=True)
         picture.rect(box, WHITE, radius=7)
         caption, name, words, respect = box.inset(5).rows([16, 44, 60, 18], 3)
-        picture.label(
-            caption.inset(2, 0).beside(-18, 0)[0],
-            f"{space + 1} {sort.name}" if box.w > 125 else f"Space {space + 1}",
-            12,
-            FAINT,
-            True,
-        )
+        room, heading = caption.inset(2, 0).beside(-18, 0)[0], f"Space {space + 1}"
+        if width_of(f"{heading}: {sort.name}", 12, True) < room.w:
+            heading += f": {sort.name}"
+        picture.label(room, heading, 12, FAINT, True)
         picture.figure(sort.emblem, caption.right - 10, caption.cy, 16, sort.colour, None)
         picture.rect(name, sort.colour)
         ink = palette.ink_on(sort.colour)
