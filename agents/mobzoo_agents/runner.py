@@ -19,6 +19,7 @@ class Runner:
 
     def __init__(self, network: nn.Module, actions: int) -> None:
         self.network, self._actions = network, actions
+        self._outputs: tuple[Tensor, ...] = ()
 
     def predict(self, observations: Array, rows: Array, choices: Choices) -> tuple[Array, Array]:
         """The logits, [rows, slots], and the values of these `rows` of `observations`."""
@@ -60,7 +61,7 @@ class Runner:
 
     def _keep(self, choices: Choices, *outputs: Tensor) -> tuple[Array, Array]:
         logits, values = outputs[0].gather(1, self._tensor(choices.moves)), outputs[1]
-        self._outputs: tuple[Tensor, ...] = logits, values
+        self._outputs = logits, values
         return logits.detach().cpu().numpy(), values.detach().cpu().numpy()
 
     def _tensor(self, array: Array) -> Tensor:
