@@ -33,14 +33,14 @@ class Field(NamedTuple):
     sims: int
     """Of `search-v1`: a quarter of its default."""
     turns: int
-    """What a seat of `heuristic` is asked in a game, with a whole offer as one turn."""
+    """What a seat of `heuristic` is asked in a game among its like, with a whole offer as one turn."""
 
 
 GAMES = {
-    "bootleggers-v1": Field(24, 200),
-    "explosiv-v0": Field(200, 25),
-    "gangster-v0": Field(24, 100),
-    "nostra_city-v1": Field(16, 100),
+    "bootleggers-v1": Field(24, 142),
+    "explosiv-v0": Field(200, 24),
+    "gangster-v0": Field(24, 64),
+    "nostra_city-v1": Field(16, 140),
 }
 
 
