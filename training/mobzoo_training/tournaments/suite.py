@@ -33,7 +33,7 @@ class Field(NamedTuple):
     sims: int
     """Of `search-v1`: a quarter of its default."""
     turns: int
-    """What a seat of `heuristic` is asked in a game among its like, with a whole offer as one turn."""
+    """Of one seat in a game of four `heuristic`, with a whole offer as one turn."""
 
 
 GAMES = {
