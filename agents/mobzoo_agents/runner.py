@@ -36,7 +36,8 @@ class Runner:
         self.network.zero_grad()
         pairs = zip(self._outputs, (of_logits, of_values), strict=True)
         learnt = [(out, self._tensor(errors)) for out, errors in pairs if out.requires_grad]
-        torch.autograd.backward(*zip(*learnt, strict=True))
+        outputs, of_outputs = zip(*learnt, strict=True)
+        torch.autograd.backward(outputs, of_outputs)
         self._outputs = ()
         gradients = []
         for one in self.network.parameters():
