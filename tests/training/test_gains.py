@@ -75,6 +75,16 @@ def test_a_bargain_counts_for_as_many_as_it_stands_for():
     assert (found["accepting_gain"], found["losing_accepted"]) == pytest.approx((-0.05, 0.25))
 
 
+def test_two_bargains_give_no_impossible_interval():
+    tally = GainsTally(Weighing(2, 2, "random-v0"), 2)
+    rows = [
+        Weighed(game, BARGAIN, 5, 0, 1, 1.0, gain, 0, -gain, 0, 0, 0, 0)
+        for game, gain in ((0, 0.5), (2, -0.5))
+    ]
+    tally.add(rows, np.arange(2), np.array([[[0, 1], [1, 0]]] * 2))
+    assert next(one.ci95 for one in tally.gains("ab").measures if one.name == "gain") == (-1, 1)
+
+
 def test_a_share_of_a_noisy_surplus_is_covered_or_not_given():
     rng = np.random.default_rng(0)
     own, other = rng.normal([[[0.3]], [[0.7]]], 1, (2, 1000, 50))

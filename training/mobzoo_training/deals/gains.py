@@ -147,6 +147,8 @@ def _estimate(agent: str, measure: _Definition, parts: Sequence[_Part]) -> Measu
         bounds = interval(bottoms * scale, tops * scale, once)
     elif parts:
         bounds = mean_interval(bottoms, tops, once)
+        if bounds and measure.unit == "points":  # a chance can't change by more than 1
+            bounds = max(bounds[0], -1.0), min(bounds[1], 1.0)
     known = bounds is not None if measure.whole else bool(parts)
     value = float(tops.sum() / bottoms.sum()) if known else None
     return Measure(agent, measure.name, measure.about, measure.unit, value, bounds, len(parts))
