@@ -47,7 +47,7 @@ class Wary(Agent):
         """Take out the moves that it won't make. It may change what the network is shown."""
         terms, kinds = self._terms, np.arange(len(self._worth))
         offered = talk["terms"][:, :, kinds]
-        worth, empty = self._worth[kinds, offered].sum(axis=2), ~offered.any(axis=2)
+        worth, empty = self._worth[kinds, offered].sum(axis=2), (offered != 0).sum(axis=2) == 0
         slack = _SLACK * self.setup.game.score_scale
         for action, own in ((terms.send, Side.GIVE), (terms.accept, Side.ASK)):
             too_dear = worth[:, own] > _MARKUP * worth[:, 1 - own] + slack

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 from mobzoo_training.tournaments.suite import POPULATIONS, SUITE, SuiteResult
 
@@ -17,7 +18,8 @@ def picture(results: Sequence[SuiteResult]) -> bytes:
     labels = [one.title + ("" if one.held_out else "\n(not held out)") for one in met] + ["mean"]
     height = 1.4 + len(labels) * (0.3 + 0.07 * len(results))
     figure = Figure(figsize=(7.5, height), layout="constrained")
-    axes, marks = figure.subplots(), []
+    axes = figure.subplots()
+    marks: list[Any] = []  # matplotlib's types don't allow the containers that its legend takes
     for number, result in enumerate(results):
         scores = [*(result.populations[one.name] for one in met), result.mean]
         shift = 0.75 * ((number + 0.5) / len(results) - 0.5)
