@@ -145,7 +145,7 @@ def _entry(table: Table, entry: Event | Message) -> Data:
     if isinstance(entry, Message):  # whose words are shown as they were said
         speaker = names(entry.heading)
         return {"kind": "message", "seat": entry.seat, "text": speaker, "quote": entry.text}
-    line = {"kind": entry.kind, "seat": entry.seat, "text": names.event(entry)}
+    line: Data = {"kind": entry.kind, "seat": entry.seat, "text": names.event(entry)}
     if entry.kind == TalkEvent.VERDICT.label and "verdict" in entry.values:
         promise = {"to": entry.values["to"], "text": names.within(entry.values["term"])}
         line |= {"kind": entry.values["verdict"], "promise": promise}

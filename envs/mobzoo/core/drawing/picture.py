@@ -147,7 +147,7 @@ class Picture(Canvas):
 
     def heading(self, title: str, progress: str, task: str) -> None:
         """The band along the top. `task` is what the seat to act is asked to do."""
-        self._title = f"{title} as {self.names[self.seat]} sees it"
+        self._title = f"{title}, seen by {self.names[self.seat]}"
         if self.is_sheet:
             left, right = self.strip(20).inset(4, 0).beside(width_of(title, 16, True) * 1.06, 10)
             self.label(left, title, 16, GOLD, bold=True, font=SERIF)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import dropwhile
+from typing import cast
 
 from mobzoo.core.drawing.lettering import counted
 from mobzoo.core.events import Event
@@ -12,7 +13,7 @@ from mobzoo.games.bootleggers import drawing
 from mobzoo.games.bootleggers.cards import THUGS, Card, title
 from mobzoo.games.bootleggers.debts import debt_due
 from mobzoo.games.bootleggers.drawing.speakeasies import KEY
-from mobzoo.games.bootleggers.state import FORTUNE, Ask, Size
+from mobzoo.games.bootleggers.state import FORTUNE, Ask, Size, State
 from mobzoo.games.bootleggers.text import effect_of
 from mobzoo.games.bootleggers.thugs import vigorish_due
 
@@ -45,6 +46,10 @@ _PLAIN = {
 }
 
 
+def _state(view: View) -> State:
+    return cast(State, view._state)
+
+
 def how_to_play(view: View) -> list[str]:
     table = view.to_dict()
     bargains = (
@@ -63,7 +68,7 @@ def how_to_play(view: View) -> list[str]:
         "Sales: each speakeasy rolls how many crates it wants, and buys from the majority dock, "
         "then the minority dock, then the public dock if its boss allows. "
         f"{table['speakeasies'][0]['name']} buys everything, cheaply.",
-        *[bargains] * bool(view._state.sit_downs),
+        *[bargains] * bool(_state(view).sit_downs),
     ]
 
 
@@ -71,7 +76,7 @@ def cards(view: View) -> dict[str, dict[str, str]]:
     def meanings(some: range) -> dict[str, str]:
         return {title(card): effect_of(title(card)) for card in some}
 
-    state = view._state
+    state = _state(view)
     return {
         "Cards that are used at once": meanings(range(THUGS, len(Card))),
         "Trucks": {
@@ -84,7 +89,7 @@ def cards(view: View) -> dict[str, dict[str, str]]:
 
 
 def decision(view: View) -> Decision | None:
-    state, table = view._state, view.to_dict()
+    state, table = _state(view), view.to_dict()
     ask, play = Ask(state.ask), table["play"]
     if ask in _PLAIN or ask == Ask.TALK:
         return _PLAIN.get(ask)
@@ -171,7 +176,7 @@ GUIDE = Guide(
     cards=cards,
     decision=decision,
     sheet=drawing.sheet,
-    is_mid_move=lambda view: view._state.ask in (Ask.TARGET, Ask.DICE_OR_STILL),
+    is_mid_move=lambda view: _state(view).ask in (Ask.TARGET, Ask.DICE_OR_STILL),
     first_steps=frozenset(
         {"take", "thug", "at speakeasy", "at marker", "at seat", "at still", "at truck"}
         | {"at amount"}

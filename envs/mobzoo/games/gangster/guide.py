@@ -1,15 +1,20 @@
 """Gangster for people: how to play, what is being decided, and the sums of a payday."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from mobzoo.core.events import Event
 from mobzoo.core.guide import Decision, Guide, Scoring, Sum
 from mobzoo.core.view import View
 from mobzoo.games.gangster import drawing
 from mobzoo.games.gangster.drawing.city import KEY, USES
-from mobzoo.games.gangster.state import DOUBLERS, PERIODS, Phase
+from mobzoo.games.gangster.state import DOUBLERS, PERIODS, Phase, State
 
 _RANKS = ("1st", "2nd", "3rd", "4th", "5th")
+
+
+def _state(view: View) -> State:
+    return cast(State, view._state)
 
 
 def how_to_play(view: View) -> list[str]:
@@ -44,7 +49,7 @@ def cards(view: View) -> dict[str, dict[str, str]]:
 
 def decision(view: View) -> Decision:
     table = view.to_dict()
-    match Phase(view._state.phase):
+    match Phase(_state(view).phase):
         case Phase.COLOUR:
             return Decision("Choose a colour", "That colour's car takes this turn.")
         case Phase.SPACE:
@@ -63,7 +68,7 @@ def decision(view: View) -> Decision:
     left = DOUBLERS - table["doublers"]
     clock = "The next doubler brings" if left == 1 else f"{left} more doublers bring"
     only_drives = all(view.action_name(at).startswith("drive") for at in view.legal_actions)
-    place = table["colours"][view._state.colour]["car"]
+    place = table["colours"][_state(view).colour]["car"]
     return Decision(
         "Drive" if only_drives else "Drive, load or unload",
         f"Your car is in {place}. To drive, pick a card and then a place. Gangsters score by rank. "
@@ -73,7 +78,7 @@ def decision(view: View) -> Decision:
 
 def is_mid_move(view: View) -> bool:
     """A turn begins with the choice of a colour only with two players."""
-    return view._state.phase != (Phase.COLOUR if view.setup.players == 2 else Phase.TURN)
+    return _state(view).phase != (Phase.COLOUR if view.setup.players == 2 else Phase.TURN)
 
 
 def scoring(view: View, events: Sequence[Event], last: bool) -> Scoring:

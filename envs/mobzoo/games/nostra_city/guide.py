@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import cast
 
 from mobzoo.core.drawing.lettering import counted
 from mobzoo.core.events import Event
@@ -14,7 +15,7 @@ from mobzoo.games.nostra_city.cards import TITLE_NAMES, TITLE_RESPECT, Bonus, Ve
 from mobzoo.games.nostra_city.components import Card, NostraCityComponents, code
 from mobzoo.games.nostra_city.drawing.cards import KEY, respect_words
 from mobzoo.games.nostra_city.result import result
-from mobzoo.games.nostra_city.state import BANK_LIMIT, LAST_INNOCENT, Phase, Step
+from mobzoo.games.nostra_city.state import BANK_LIMIT, LAST_INNOCENT, Phase, State, Step
 from mobzoo.games.nostra_city.verdict import investigations, won
 
 _MID_MOVE = (Step.WISEGUY, Step.TURF, Step.STAKE, Step.BRIBE, Step.AIM)
@@ -66,6 +67,10 @@ _PLAIN = {
 }
 
 
+def _state(view: View) -> State:
+    return cast(State, view._state)
+
+
 def how_to_play(view: View) -> list[str]:
     return [
         f"The Don is on trial for six months. If the verdict ends on 1 to {LAST_INNOCENT}, the "
@@ -91,7 +96,7 @@ def cards(view: View) -> dict[str, dict[str, str]]:
         return ". ".join(filter(None, (does, respect_words(card.respect))))
 
     titles = zip(TITLE_NAMES, TITLE_RESPECT, strict=True)
-    bonuses = zip(_BONUSES.items(), view._state.box.bonus_respect, strict=True)
+    bonuses = zip(_BONUSES.items(), _state(view).box.bonus_respect, strict=True)
     turfs = {
         turf.name: worth(turf, "A share in " + " and ".join(at.title() for at in shares if at))
         for turf in parts.turfs
@@ -119,7 +124,7 @@ def cards(view: View) -> dict[str, dict[str, str]]:
 
 
 def decision(view: View) -> Decision | None:
-    state = view._state
+    state = _state(view)
     step, rival = Step(state.step), player_name(state.target)
     if step == Step.WISEGUY:
         job = "collect" if state.phase == Phase.BUSINESS else "carry the bid"
@@ -150,12 +155,12 @@ def scoring(view: View, events: Sequence[Event], last: bool) -> Scoring | None:
         title = f"The bribes are counted in {events[0].values['month']}"
         return Scoring(title, note, [_jury(events)]) if counts else None
     snitches = {event.seat for event in events if event.kind == "snitch"}
-    found = result(view._state, view.seat)
+    found = result(_state(view), view.seat)
     parts = [
         (
             player_name(seat)
             + ", a snitch" * (seat in snitches)
-            + " (winner)" * bool(won(view._state, seat)),
+            + " (winner)" * bool(won(_state(view), seat)),
             [
                 Sum(seat, name + (f": {_BONUSES[name]}" if name in _BONUSES else ""), respect)
                 for name, respect in sources.items()
@@ -166,7 +171,7 @@ def scoring(view: View, events: Sequence[Event], last: bool) -> Scoring | None:
         for seat, sources in enumerate(found["respect"])
     ]
     return Scoring(
-        "The verdict", found["reason"], [*parts, _jury(events, investigations(view._state))]
+        "The verdict", found["reason"], [*parts, _jury(events, investigations(_state(view)))]
     )
 
 
@@ -192,7 +197,7 @@ GUIDE = Guide(
     cards=cards,
     decision=decision,
     sheet=drawing.sheet,
-    is_mid_move=lambda view: view._state.step in _MID_MOVE,
+    is_mid_move=lambda view: _state(view).step in _MID_MOVE,
     first_steps=frozenset(
         {"collect", "commit", "power", "purge", "bribe", "payback", "aim"}
         | {"bid", "see space", "stake", "add bill", "see bill"}
