@@ -14,7 +14,7 @@ from mobzoo.core.registry import newest_version
 from tests.slow.browser_table import FLAGS, LAPTOP, PATIENCE_MS, PHONE, Server, visit
 from tools.pictures import DOCS, GUTTER, MOMENTS, save
 
-LATE_BARGAIN = -6
+BARGAIN = 7  # one from which both sides gain
 
 
 def main() -> None:
@@ -56,7 +56,7 @@ def take_all(browser, server) -> None:
 
     visit(laptop, server.seat_at(newest_version("bootleggers"), 4, lambda view: False) + "/replay")
     laptop.get_by_role("tab", name="Bargains").click()
-    bargain = laptop.locator("#bargains li").nth(LATE_BARGAIN)
+    bargain = laptop.locator("#bargains li").nth(BARGAIN)
     bargain.locator("button").click()
     laptop.wait_for_selector("#on-table dl")
     bargain.evaluate("it => it.scrollIntoView()")

@@ -111,7 +111,8 @@ async function showBargains() {
   });
   fill(byId("bargains"),
     make("p", {}, items.length
-      ? "What accepting added to each side's chance of winning and final score, with 95% intervals."
+      ? "What accepting added to each side's chance of winning and final score, with 95% intervals. "
+        + "A bargain that would soon have been struck anyway adds little."
       : "No offer was accepted in this game."),
     make("small", {}, basis), make("ul", {}, items));
 }
