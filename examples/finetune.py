@@ -1,6 +1,6 @@
 """Fine-tune a small language model on an Explosiv dataset, on one CPU core.
 
-    mobzoo dataset explosiv-v0 heuristic-v0 --players 2 --form bare --games 200 --held-out 0.3 \
+    mobzoo dataset explosiv-v0 heuristic-v0 --players 2 --form bare --games 60 --held-out 0.5 \
         --out explosiv.jsonl
     python examples/finetune.py explosiv.jsonl tuned
 
@@ -225,6 +225,8 @@ def main(arguments=None):
     train, test = ([one for one in lines if one["split"] == side] for side in ("train", "test"))
     if not (train and test and lines[0]["form"] == "bare"):
         parser.error("the dataset needs --form bare, and deals in both splits")
+    if lines[1]["decision"] != 1 or lines[0]["messages"][0]["role"] != "system":
+        parser.error("the dataset must be made without --against and --no-system")
     luck = np.random.default_rng(0)
     lessons, exam = ([side[at] for at in luck.permutation(len(side))] for side in (train, test))
     system, lessons = lines[0]["messages"][0], lessons[: given.turns]

@@ -151,3 +151,11 @@ def test_the_example_runs_and_judges_rightly(folder, tmp_path):
     replies = [turns[0]["messages"][-1]["content"], other, "no idea", '{"move": 999}']
     judged = finetune.judge(turns, replies, lines)
     assert (judged["usable"]["share"], judged["agreement"]["share"]) == (0.5, 0.25)
+
+
+def test_the_example_refuses_games_that_it_cannot_replay(tmp_path, capsys):
+    settings = {"against": "random", "form": "bare", "held_out": 0.5, "max_cycles": 2}
+    write_dataset("explosiv", "heuristic", tmp_path / "a.jsonl", 4, **settings)
+    with pytest.raises(SystemExit):
+        finetune.main([str(tmp_path / "a.jsonl"), str(tmp_path / "tuned")])
+    assert "without --against" in capsys.readouterr().err
