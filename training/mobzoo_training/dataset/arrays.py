@@ -32,6 +32,9 @@ class Columns(ExitStack):
         self.rows += len(rows)
 
     def save(self, out: IO[bytes], about: str) -> None:
+        """Writes nothing if no row was added."""
+        if not self.rows:
+            return
         with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             with archive.open("about.npy", "w") as member:
                 np.save(member, np.array(about))

@@ -97,7 +97,7 @@ def write_dataset(
             archive = stack.enter_context(_new_file(arrays))
             columns = stack.enter_context(Columns(Path(archive.name).parent))
             # Whatever stops the run, the arrays hold the games that the lines do.
-            stack.callback(lambda: columns.rows and columns.save(archive, json.dumps(about)))
+            stack.callback(columns.save, archive, json.dumps(about))
         for one in recorder.play(games):
             split = split_of(one.deal, held_out)
             found = [line for seat in one.seats for line in _lines(one, seat, recorder.searches)]
