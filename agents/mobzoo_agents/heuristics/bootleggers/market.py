@@ -1,6 +1,7 @@
 """What this round's crates will fetch, and where."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from mobzoo.core.negotiation.ledger import promised, trust
 from mobzoo.core.state import NOBODY
 from mobzoo.games.bootleggers.influence import buys_everything, dock_for
 from mobzoo.games.bootleggers.layout import Deal
-from mobzoo.games.bootleggers.options import MOST_DEMAND_DICE
 from mobzoo.games.bootleggers.sales import demand_dice, margin_at, price_for
 from mobzoo.games.bootleggers.state import NOWHERE, Dock, Phase, State, Truck
 from mobzoo_agents.heuristics.bootleggers.business import rivalry
@@ -19,18 +19,9 @@ ADMITTED = 0.35  # the chance that a seat with control lets a stranger sell unas
 BRIBED = 0.6  # what is left of such a sale, on average, if leave can be bought at the dock
 RIVALS_COME = 0.6  # the share of a rival's unsent crates expected where it has a better dock
 
-
-def _mean_sales() -> np.ndarray[tuple[int, int], np.dtype[np.float64]]:
-    """[dice, crates]: the mean of the lesser of a roll and that many crates."""
-    most = MOST_DEMAND_DICE + 1  # with Thirsty
-    totals, chances, rows = np.arange(6 * most + 1), np.ones(1), []
-    for _ in range(most + 1):
-        rows.append([np.minimum(totals[: len(chances)], crates) @ chances for crates in totals])
-        chances = np.convolve(chances, [0] + [1 / 6] * 6)
-    return np.array(rows)
-
-
-MEAN_SALES = _mean_sales()
+# Stored, as BLAS rounds the sums otherwise on each processor, and the last bit breaks ties.
+MEAN_SALES = np.loadtxt(Path(__file__).with_name("mean_sales.csv"), delimiter=",")
+"""[dice, crates]: the mean of the lesser of a roll and that many crates."""
 
 
 @rule
