@@ -59,3 +59,9 @@ def test_a_restored_optimiser_takes_the_same_step(muon):
     optimiser.step(0.01)
     restored.step(0.01)
     torch.testing.assert_close(again.state_dict(), network.state_dict(), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("size", [1e-8, 1e-13, 1e-16, 1e-20, 1e-40])
+def test_a_momentum_that_dies_away_never_makes_a_larger_step(size):
+    torch.manual_seed(0)
+    assert torch.linalg.matrix_norm(orthogonalised(size * torch.randn(64, 32)), 2) < 1.25

@@ -21,7 +21,7 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     if matrix.shape[0] < matrix.shape[1]:
         return orthogonalised(matrix.T).T
     gram, (a, b, c) = matrix.T @ matrix, _QUINTIC
-    size = gram.norm() + 1e-30
+    size = gram.norm() + 1e-14  # the norm of a momentum that has all but died away underflows
     gram /= size
     whole = None
     for left in reversed(range(_ROUNDS)):
