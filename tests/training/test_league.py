@@ -65,7 +65,7 @@ def test_other_tables_give_an_agent_for_every_player_count(tmp_path):
 
 def test_a_run_can_start_from_pretrained(tmp_path):
     config = {"games": 16, "rollout": 256, "learning_rate": 0, "final_learning_rate": 0}
-    train("explosiv", steps=300, start="pretrained", config=config, out=tmp_path / "run")
+    train("explosiv", steps=300, start="pretrained-v0", config=config, out=tmp_path / "run")
     path = mobzoo_agents.pretrained.WEIGHTS / "explosiv-v0.safetensors"
     shipped = checkpoint.read(path, mobzoo.setup("explosiv"))[1]
     assert same(stored(tmp_path / "run", checkpoint.AGENT_FILE)[1], shipped)

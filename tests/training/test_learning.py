@@ -20,6 +20,7 @@ from mobzoo_training.tournaments.matches import Referee
 from mobzoo_training.tournaments.schedule import OneAgainstTheRest
 
 SMALL = {"width": 32, "context": 48, "games": 128, "rollout": 4096}
+DRILL_FIGURES = {"loss/drills", "talk/bad_offers_taken", "talk/good_offers_taken"}
 TALK_FIGURES = {"talk/offers", "talk/bargains", "talk/offers_accepted", "talk/promises_kept"}
 PAGE = Path(__file__).parents[2] / "docs" / "training.md"
 
@@ -53,9 +54,8 @@ def test_the_warm_start_alone_learns_from_the_heuristic(tmp_path):
     assert set(figures["schedule/policy"]) == {0}
     assert figures["update/agreement"][-1] > 2 * figures["update/agreement"][0]
     assert evaluate("explosiv", tmp_path, "random", games=400).ci95[0] > 0.33
-    assert {*figures, "loss/tryouts", *TALK_FIGURES} == set(
-        re.findall(r"^\| `(\w+/\w+)` \|", PAGE.read_text(), re.M)
-    )
+    unlogged = {"loss/tryouts", "loss/central_value", *TALK_FIGURES, *DRILL_FIGURES}
+    assert {*figures, *unlogged} == set(re.findall(r"^\| `(\w+/\w+)` \|", PAGE.read_text(), re.M))
 
 
 @pytest.mark.usefixtures("with_bribes")

@@ -9,7 +9,7 @@ from mobzoo_training import Settings, train
 from mobzoo_training.league.odd_offers import OddOffers
 from mobzoo_training.league.rollout import NONE
 from mobzoo_training.league.talk import TalkCounts, detailing
-from tests.training.test_learning import TALK_FIGURES, logged
+from tests.training.test_learning import DRILL_FIGURES, TALK_FIGURES, logged
 
 
 @pytest.mark.parametrize("game", ["bootleggers-v1", "nostra_city-v1"])
@@ -70,9 +70,8 @@ def test_shares_of_rollouts_over_one_are_refused(tmp_path):
 @pytest.mark.lengthy
 def test_a_run_with_odd_offers_and_other_rules_logs_its_talk(tmp_path):
     config = {"games": 32, "rollout": 1024, "odd_seats": 0.5, "other_rules": 0.5}
-    config |= {"answer_weight": 3.0, "offer_cost": 0.01, "tryouts": 2, "tryout_share": 0.0}
-    train("bootleggers-v1", steps=8000, config=config | {"evaluate_every": 0}, out=tmp_path)
+    config |= {"drills": 0.1, "offer_cost": 0.01}
+    train("bootleggers-v1", steps=4000, config=config | {"evaluate_every": 0}, out=tmp_path)
     figures = logged(tmp_path)
-    assert set(figures) >= TALK_FIGURES
+    assert set(figures) >= TALK_FIGURES | DRILL_FIGURES
     assert all(0 < share < 1 for share in figures["talk/offers_accepted"])
-    assert any(figures["loss/tryouts"])  # from the answers alone

@@ -4,10 +4,14 @@ import torch
 
 import mobzoo
 from mobzoo import MobZooError
+from mobzoo_agents.network import Network
+from mobzoo_agents.runner import Runner
 from mobzoo_training import Settings, evaluate, train
 from mobzoo_training.league.aids import Tryouts, gains_of
 from mobzoo_training.league.loss import Minibatch, Weights, loss
 from mobzoo_training.league.rollout import NONE
+from mobzoo_training.league.selfplay import SelfPlay
+from mobzoo_training.runs.stopwatch import Stopwatch
 from tests.training.test_learning import SMALL
 
 
@@ -77,3 +81,17 @@ def test_tryouts_teach_more_than_ppo_from_as_many_samples(tmp_path):
 def test_a_single_tryout_is_refused(tmp_path):
     with pytest.raises(MobZooError, match="tryouts must be 0 or at least 2"):
         train("explosiv", steps=10, config={"tryouts": 1}, out=tmp_path)
+
+
+@pytest.mark.parametrize("in_talk", [True, False])
+def test_tryouts_can_keep_out_of_sit_downs(in_talk):
+    setup, rng = mobzoo.setup("nostra_city-v0"), np.random.default_rng(0)
+    settings = Settings(games=16, rollout=300, tryouts=2, tryouts_in_talk=in_talk)
+    tables = SelfPlay(setup, settings, {"heuristic": "heuristic-v0"}, [], rng, Stopwatch())
+    runner = Runner(Network(setup.game, 4, 4), setup.game.actions.size)
+    tables.gather(runner, 300, advised=False, trying=True)
+    seen, size = tables.rollout.decisions, tables.rollout.size
+    tried = (seen.tried[:size] != NONE).all(axis=1)
+    answers = seen.mask[:size, setup.game.terms.accept] != 0
+    assert set(tried[answers]) == {in_talk}
+    assert tried[~answers].any()

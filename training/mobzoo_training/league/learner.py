@@ -2,6 +2,7 @@
 
 import copy
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import nn
@@ -76,11 +77,11 @@ class Learner(Trainer[Settings]):
     def settings_for(cls, setup: Setup, config: Config, start: str | None) -> Settings:
         beneath = tuned_for(setup.game)
         if start is None:
-            return settings_from(config, Settings, beneath)
+            return _over(beneath, config)
         start, named = split_network(start)
         header, arrays = checkpoint.read(path := weights_named(start, setup), setup)
         design = Design.of(header)._replace(network=named)
-        settings = settings_from(config, Settings, beneath | design._asdict() | _FROM_WEIGHTS)
+        settings = _over(beneath | design._asdict() | _FROM_WEIGHTS, config)
         require_named(start, header.network, settings.network)
         if named not in ("", settings.network):
             raise MobZooError(f"start names the network {named}, and the config another")
@@ -188,6 +189,15 @@ class Learner(Trainer[Settings]):
 
     def counters_in(self, path: Path) -> Counters:
         return Counters.read(path, checkpoint.read(path, self.setup)[0].training)
+
+
+def _over(beneath: dict[str, Any], config: Config) -> Settings:
+    """A game's tuned drills don't bring back a teacher that the run has otherwise turned off."""
+    drills = beneath.pop("drills", 0.0)
+    settings = settings_from(config, Settings, beneath)
+    if settings.taught and "drills" not in settings.model_fields_set:
+        return settings.model_copy(update={"drills": drills})
+    return settings
 
 
 def _size(network: nn.Module) -> int:

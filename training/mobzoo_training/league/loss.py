@@ -51,7 +51,7 @@ class Minibatch(NamedTuple):
     tried: Tensor
     gains: Tensor
     stress: Tensor
-    """How much each decision counts, in all but the value."""
+    """How much each decision counts, in all but the value. It is 0 for a drill."""
 
 
 def loss(
@@ -69,11 +69,11 @@ def loss(
     # An odd offer is tried however unlikely it is, so it could be pushed down for ever.
     advantage = batch.advantage * ((batch.advantage > 0) | (batch.old_log_prob > _GIVEN_UP))
     policy_loss = -(torch.min(ratio * advantage, clipped * advantage) * batch.stress).mean()
-    value_loss = (value - batch.returns).square().mean()
+    played = batch.stress > 0
+    value_loss = ((value - batch.returns).square() * played).mean()
     entropy = -(log_probs.softmax(dim=1) * log_probs).sum(dim=1).mean()
-    imitation_loss = -(log_prob_of_advice * advised * batch.stress).sum() / advised.sum().clamp(
-        min=1
-    )
+    heeded = advised * batch.stress
+    imitation_loss = -(log_prob_of_advice * heeded).sum() / heeded.count_nonzero().clamp(min=1)
     total = (
         weights.policy * policy_loss
         + settings.value_weight * value_loss
@@ -85,9 +85,12 @@ def loss(
         "loss/policy": policy_loss,
         "loss/value": value_loss,
         "update/entropy": entropy,
-        "update/kl": (ratio - 1 - log_ratio).mean(),
-        "update/clipped": (ratio != clipped).float().mean(),
+        "update/kl": ((ratio - 1 - log_ratio) * played).mean(),
+        "update/clipped": ((ratio != clipped) & played).float().mean(),
     }
+    if settings.drills:
+        figures["loss/drills"] = -(log_prob_of_advice * ~played).mean()
+        total = total + settings.drill_weight * figures["loss/drills"]
     if weights.tryouts:
         among = logits.gather(1, batch.tried.clamp(min=0))
         shares = torch.where(batch.tried != NONE, among, _ILLEGAL).softmax(dim=1)
@@ -95,5 +98,5 @@ def loss(
         total = total + weights.tryouts * figures["loss/tryouts"]
     if weights.imitation:
         figures["loss/imitation"] = imitation_loss
-        figures["update/agreement"] = (batch.action == batch.advice).float().mean()
+        figures["update/agreement"] = (batch.action == batch.advice)[played].float().mean()
     return total, {name: figure.detach() for name, figure in figures.items()}

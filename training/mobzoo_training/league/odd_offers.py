@@ -1,10 +1,11 @@
-"""Seats that make odd offers, so that the learner meets all kinds, and can find new ones to make.
+"""Seats that make odd offers, so that a learner finds swindles that take unlikely steps to spell.
 
 Each step of such a seat's offer is drawn by lot, or else by the network, which may not withdraw.
 So the offers range from pure chance to the worst that the network has learnt to put to itself.
 """
 
 import numpy as np
+from scipy.special import softmax
 
 from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.records import Array
@@ -31,21 +32,31 @@ class OddOffers:
         for index, (start, stop, _) in enumerate(self._groups):
             self._group_of[start:stop] = index
 
-    def slots(self, choices: Choices, logits: Array, detailing: Array) -> Array:
-        """A slot for each decision, or `NONE` to leave it to the network."""
-        terms, rng, legal = self._terms, self._rng, choices.legal != 0
+    def weights(self, choices: Choices, detailing: Array) -> Array:
+        """[decisions, slots]: the odds of each step towards an offer, and 0 for other moves."""
+        legal = choices.legal != 0
         groups = np.where(legal, self._group_of[choices.moves], NONE)
-        weights = (legal & detailing[:, None]).astype(float)
+        weights = (legal & detailing[:, None]).astype(np.float32)
         for index, (_, _, weight) in enumerate(self._groups):
             members = groups == index
             weights += members * (weight / np.maximum(members.sum(axis=1, keepdims=True), 1))
+        return weights
+
+    def draw(self, weights: Array) -> Array:
+        sums = weights.cumsum(axis=1)
+        return (sums > self._rng.random((len(sums), 1)) * sums[:, -1:]).argmax(axis=1)
+
+    def slots(self, choices: Choices, logits: Array, detailing: Array) -> Array:
+        """A slot for each decision, or `NONE` to leave it to the network."""
+        terms, legal, weights = self._terms, choices.legal != 0, self.weights(choices, detailing)
 
         def may(start: int, stop: int) -> Array:
             return (legal & (start <= choices.moves) & (choices.moves < stop)).any(axis=1)
 
         drafting = may(terms.give, terms.accept)
         chance = _BY_LOT * (drafting | detailing) + _OPENS * may(terms.open, terms.give)
-        by_lot = rng.random(len(legal)) < chance + _COUNTERS * may(terms.counter, terms.stop)
-        odds = np.where(by_lot[:, None], np.log(weights + 1e-30), logits)
-        lots = np.where(weights > 0, odds + rng.gumbel(size=legal.shape), -np.inf)
-        return np.where(by_lot | drafting, lots.argmax(axis=1), NONE)
+        chance += _COUNTERS * may(terms.counter, terms.stop)
+        by_lot = self._rng.random(len(legal)) < chance
+        liked = softmax(np.where(weights > 0, logits, -1e9), axis=1)
+        slots = self.draw(np.where(by_lot[:, None], weights, liked))
+        return np.where(by_lot | drafting, slots, NONE)

@@ -99,13 +99,12 @@ class LeagueTrainer(Learner):
                 judged = critic.values(seen.sight[: rollout.size])
         rows, advantages = rollout.advantages(settings.discount, settings.gae_lambda, judged)
         returns = advantages * ~odd + judged
-        unexplained = advantages[rows].var() / (returns[rows].var() + 1e-8)
-        advantages = (advantages - advantages[rows].mean()) / (advantages[rows].std() + 1e-8)
+        played = rows[: rollout.closed]
+        unexplained = advantages[played].var() / (returns[played].var() + 1e-8)
+        advantages = (advantages - advantages[played].mean()) / (advantages[played].std() + 1e-8)
         targets = (advantages, returns, seen.tried, gains_of(seen.tried, seen.chances, rows))
-        stress = np.ones(rollout.size, np.float32)
-        if terms := self.setup.game.terms:
-            stress[seen.mask[: rollout.size, terms.accept] != 0] = settings.answer_weight
-        stress[odd] = _ODD_STRESS
+        stress = np.where(odd, _ODD_STRESS, 1).astype(np.float32)
+        stress[rollout.size - rollout.drills :] = 0
         columns, logged = (seen.action, seen.log_prob, seen.advice, *targets, stress), []
 
         for _ in range(settings.epochs):

@@ -64,15 +64,15 @@ class Rollout:
             np.empty((capacity, memory), np.float32),
             np.empty((capacity, sight), np.float16),
         )
-        self.size = 0
+        self.size = self.drills = 0
         self._reward = np.zeros(capacity, np.float32)
         self._next = np.empty(capacity, np.int64)
         self._latest = np.full((games, players), NONE)
 
     @property
     def closed(self) -> int:
-        """How many decisions can be learnt from."""
-        return self.size - int(np.count_nonzero(self._latest != NONE))
+        """How many decisions can be learnt from, drills aside."""
+        return self.size - self.drills - int(np.count_nonzero(self._latest != NONE))
 
     @property
     def following(self) -> Array:
@@ -87,6 +87,17 @@ class Rollout:
         """Count in the upcoming rows, as the decisions of these seats."""
         _link(self.size, games, seats, self._latest, self._next, self._reward)
         self.size += len(games)
+
+    def add_drills(self, observation: Array, mask: Array, advice: Array) -> None:
+        """The last rows: decisions of no game, with nothing to learn from but the advice."""
+        self.drills, new = len(advice), self.upcoming(len(advice))
+        for column in new[2:]:
+            column[:] = 0
+        new.observation[:], new.mask[:], new.tried[:] = observation, mask, NONE
+        new.action[:] = new.advice[:] = advice
+        self._next[self.size : self.size + self.drills] = _ENDED
+        self._reward[self.size : self.size + self.drills] = 0
+        self.size += self.drills
 
     def pay(self, reward: Array, done: Array) -> None:
         """Credit a step's rewards, [games, players], to each seat's latest decision."""
@@ -108,7 +119,7 @@ class Rollout:
         """Forget all but the open decisions."""
         waiting = self._latest != NONE
         rows = self._latest[waiting]
-        self.size = len(rows)
+        self.size, self.drills = len(rows), 0
         for column in (*self.decisions, self._reward, self._next):
             column[: self.size] = column[rows]
         self._latest[waiting] = np.arange(self.size)

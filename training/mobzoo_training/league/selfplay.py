@@ -1,5 +1,6 @@
 """The tables at which the learner plays: its teacher, its league of opponents, and the games."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -17,8 +18,10 @@ from mobzoo_agents.choices import Choices, choices_of
 from mobzoo_agents.heuristic import heuristic_of
 from mobzoo_agents.runner import Runner
 from mobzoo_agents.sampling import sample
+from mobzoo_agents.talk import in_session
 from mobzoo_training.league.aids import Shaping, Tryouts
 from mobzoo_training.league.critic import note_sight, sight_size
+from mobzoo_training.league.drills import Drills
 from mobzoo_training.league.memories import Memories
 from mobzoo_training.league.odd_offers import OddOffers
 from mobzoo_training.league.rollout import NONE, Decisions, Rollout
@@ -50,8 +53,7 @@ def load_agents(
             styles += [f"{name}:style={style}" for style in heuristic.styles]
     opponents = [*others, *dict.fromkeys(styles)]
     name, teacher = names[settings.teacher], None
-    taught = settings.warm_start or settings.imitation or settings.final_imitation
-    if taught and (heuristic_version(name) is None or heuristic_of(setup.game)):
+    if settings.taught and (heuristic_version(name) is None or heuristic_of(setup.game)):
         teacher = mobzoo_agents.load(name, setup, seed=seed)
     return teacher, [mobzoo_agents.load(name, setup, seed=seed) for name in opponents]
 
@@ -121,8 +123,11 @@ class SelfPlay:
         if game.terms and settings.odd_seats:
             self._odd = OddOffers(game.terms, game.actions.size, rng)
             self._draw_odd_seats(np.arange(games))
-        # The samples, an open decision for each seat, and the step that goes over.
-        capacity = settings.rollout + games * (players + 1)
+        self._drills, drills = None, math.ceil(settings.drills * settings.rollout)
+        if game.terms and self.teacher and drills:
+            self._drills = Drills(setup, game.terms, self.teacher, drills, rng)
+        # The samples and drills, an open decision for each seat, and the step that goes over.
+        capacity = settings.rollout + drills + games * (players + 1)
         sight = sight_size(game) if settings.central_critic else 0
         sizes = (game.observation_size, game.actions.size, settings.tryouts, settings.memory, sight)
         self._memories = Memories(games, players, settings.memory)
@@ -141,6 +146,8 @@ class SelfPlay:
         while self.rollout.closed < samples:
             actions, seats = self._moves(learner, advised, trying), self._step.seat.copy()
             step = self._step = self._batch.step(actions)
+            if self._drills:
+                self._drills.note(self._batch, step)
             if self._talk:
                 begun = self._talk.note(actions)
                 step.reward[begun, seats[begun]] -= self._settings.offer_cost
@@ -156,6 +163,8 @@ class SelfPlay:
                 self._shaping.reward(step) if self._shaping else step.reward, step.done
             )
         figures = self._talk.figures(self._batch.positions()) if self._talk else {}
+        if self._drills:
+            figures |= self._drills.add_to(self.rollout, learner)
         if not roles:
             return figures | {"games/finished": 0}
         role, share, score = (np.concatenate(parts) for parts in (roles, shares, scores))
@@ -235,16 +244,16 @@ class SelfPlay:
             new.action[odd], new.log_prob[odd] = slots, log_probs[np.arange(len(odd)), slots]
 
     def _try_out(self, new: Decisions, rows: Array, choices: Choices, logits: Array) -> None:
-        settings, terms = self._settings, self._batch.setup.game.terms
+        settings, game = self._settings, self._batch.setup.game
         if self._tryouts is None:
             return
-        chosen = self._rng.random(len(rows)) < settings.tryout_share
-        some = np.flatnonzero(chosen | (new.mask[:, terms.accept] != 0) if terms else chosen)
+        records, some = self._batch.positions(rows).records, np.arange(len(rows))
+        if game.terms and not settings.tryouts_in_talk:
+            some = some[~in_session(game, records)]
         slots = self._tryouts.pick(logits[some], choices.legal[some], settings.tryouts)
         moves = np.where(slots == NONE, NONE, choices.moves[some[:, None], slots])
-        records = self._batch.positions(rows[some]).records
         new.tried[some] = slots
-        new.chances[some] = self._tryouts.chances(records, new.mask[some], moves)
+        new.chances[some] = self._tryouts.chances(records[some], new.mask[some], moves)
 
     def _ask(self, agent: Agent, rows: Array, role: str) -> Array:
         views = self._batch.views(rows, events=agent.wants_events)

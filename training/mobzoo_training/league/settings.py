@@ -54,10 +54,13 @@ class Settings(RunSettings):
     imitation: float = setting(0.5, 0, 100, "Weight of the imitation loss after the warm start")
     final_imitation: float = setting(0.0, 0, 100, "Its value at the end")
 
-    tryouts: int = setting(0, 0, 64, "Moves tried out at each decision: none, or at least 2")
-    tryout_share: float = setting(
-        1.0, 0, 1, "Share of decisions that get tryouts. Answers to offers always do"
+    drills: float = setting(
+        0.0, 0, 1, "Offers spelt by lot, with the teacher's answer, for each sample"
     )
+    drill_weight: float = setting(1.0, 0, 100, "Weight of the loss on those answers")
+
+    tryouts: int = setting(0, 0, 64, "Moves tried out at each decision: none, or at least 2")
+    tryouts_in_talk: bool = Field(True, description="Try out moves in sit-downs too")
     tryout_weight: float = setting(3.0, 0, 100, "Weight of the loss that favours the better ones")
 
     opponents: list[str] = Field(
@@ -71,9 +74,6 @@ class Settings(RunSettings):
         2.0, 0, 10, "An opponent or snapshot is drawn by its recent win share to this power"
     )
     odd_seats: float = setting(0.0, 0, 1, "Chance that a learner's seat also makes odd offers")
-    answer_weight: float = setting(
-        1.0, 0, 100, "How many decisions an answer to an offer counts as"
-    )
     offer_cost: float = setting(0.0, 0, 1, "Taken off the reward for each offer or counter begun")
     other_rules: float = setting(
         0.0, 0, 1, "Share of rollouts with a muted seat, fines, private talk or no ledger"
@@ -121,9 +121,12 @@ class Settings(RunSettings):
         unused = {key for key in ("network", "memory", "central_critic") if not getattr(self, key)}
         return self.model_dump(exclude=unused)
 
+    @property
+    def taught(self) -> bool:
+        return bool(self.warm_start or self.imitation or self.final_imitation or self.drills)
+
     def shuns_heuristic(self) -> bool:
-        taught = self.warm_start or self.imitation or self.final_imitation
-        used = ([self.teacher] if taught else []) + (self.opponents if self.opponent_seats else [])
+        used = [self.teacher] * self.taught + (self.opponents if self.opponent_seats else [])
         return not (self.shaping or self.tryouts or any(map(rests_on_heuristic, used)))
 
 
