@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mobzoo import Game, MobZooError, Setup, Views
-from mobzoo.core.negotiation.state import Stage
 from mobzoo.core.records import Array
 from mobzoo_agents.design import ModuleName
 from mobzoo_agents.memory import AgentWithMemory
@@ -13,7 +12,7 @@ from mobzoo_agents.pretrained import NAMES, from_checkpoint, pretrained_v1, weig
 from mobzoo_agents.search.agent import Milliseconds, SearchAgent, Sims, Threads
 from mobzoo_agents.search.plans import END
 from mobzoo_agents.search.simulation import outlook_of
-from mobzoo_agents.talk import talk_of
+from mobzoo_agents.talk import in_session
 
 
 class _Tuning(NamedTuple):
@@ -114,7 +113,7 @@ class ChampionAgentV1(ChampionAgent):
         priors = super()._priors(views)
         if self.setup.game.terms is None:
             return priors
-        talking = talk_of(self.setup.game, views.records)["stage"] != int(Stage.CLOSED)
+        talking = in_session(self.setup.game, views.records)
         unliked = priors < priors.max(axis=1, keepdims=True)
         return np.where(talking[:, None] & unliked, -np.inf, priors)
 

@@ -20,15 +20,20 @@ WEIGHTS = Path(__file__).with_name("weights")
 _FOLDERS = {"pretrained-v1": WEIGHTS / "v1", "pretrained-v0": WEIGHTS}
 
 LEVELS = {
-    1: "a beginner can beat it",
+    1: "for a first game: it makes many mistakes",
     2: "plays sensibly, and often misses the best move",
-    3: "a fair match for a regular player",
+    3: "solid, with a few mistakes in each game",
     4: "strong, with a slip now and then",
-    5: "the full network",
+    5: "the strongest: the network at its best",
 }
 # The temperatures of levels 1 to 4, chosen so that each level clearly beats the one below.
-_LADDERS: dict[tuple[str, str], tuple[float, ...]] = {}
-_USUAL_LADDER = (8.0, 3.5, 2.2, 1.4)
+_LADDERS = {
+    ("pretrained-v1", "bootleggers-v1"): (8.0, 4.6, 3.2, 2.1),
+    ("pretrained-v1", "explosiv-v0"): (200.0, 19.0, 9.2, 4.9),
+    ("pretrained-v1", "gangster-v0"): (25.0, 11.0, 7.3, 4.8),
+    ("pretrained-v1", "nostra_city-v1"): (60.0, 13.5, 7.0, 4.1),
+}
+_USUAL_LADDER = (30.0, 8.0, 5.0, 3.0)
 
 Temperature = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Level = Annotated[int, Field(ge=min(LEVELS), le=max(LEVELS))]

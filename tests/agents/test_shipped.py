@@ -17,8 +17,8 @@ TABLES = [(game, players) for game in GAMES for players in mobzoo.get_game(game)
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
-def test_pretrained_beats_random_play_at_every_table(game, players):
-    result = evaluate(game, "pretrained", "random", players=players, games=60, jobs=1)
+def test_pretrained_v0_beats_random_play_at_every_table(game, players):
+    result = evaluate(game, "pretrained-v0", "random", players=players, games=60, jobs=1)
     assert result.win_share > 1.2 / players
 
 
@@ -29,7 +29,7 @@ def test_the_weights_are_small(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_champion_searches_from_the_view_alone(game):
-    agent, searched = load("champion:sims=12", game, seed=0), 0
+    agent, searched = load("champion-v0:sims=12", game, seed=0), 0
     for env in moments(game, every=12):
         views = (each.view().as_views for each in (env, env.view().sample(seed=1)))
         found, again = map(agent.analyse, views)
