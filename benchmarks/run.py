@@ -17,6 +17,7 @@ from benchmarks import machine, processes, scaling
 from benchmarks.page import PAGE, write_section
 from benchmarks.search import search
 from benchmarks.speed import speed
+from benchmarks.training import training
 from mobzoo_app.workloads import fill_cache
 
 
@@ -42,6 +43,10 @@ def run(
     rounds: Annotated[int, typer.Option(min=1, help="How often each loop is timed.")] = 5,
     seconds: Annotated[float, typer.Option(min=0.01, help="The length of one timing.")] = 0.5,
     training_seconds: Annotated[float, typer.Option(min=1, help="The length of one run.")] = 15,
+    release: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="An earlier release's Python, to compare."),
+    ] = None,
     out: Annotated[
         Path, typer.Option(file_okay=False, help="For the page and chart.")
     ] = PAGE.parent,
@@ -66,7 +71,7 @@ def run(
         Part.threads: lambda: scaling.threads(setups, rounds, seconds),
         Part.size: lambda: scaling.size(setups, rounds, seconds),
         Part.startup: lambda: processes.startup(setups, rounds),
-        Part.training: lambda: processes.training(setups, training_seconds, most_threads),
+        Part.training: lambda: training(setups, training_seconds, most_threads, release),
         Part.search: lambda: search(rounds, seconds),
     }
     for chosen in part or Part:
@@ -78,7 +83,9 @@ def run(
             figures = measures[chosen]()
         timing = f"--rounds {rounds} --seconds {seconds:g}"
         if chosen == Part.training:
-            timing = f"--training-seconds {training_seconds:g}"
+            timing = f"--training-seconds {training_seconds:g}" + " --release PYTHON" * bool(
+                release
+            )
         where = machine.description("numba", *PACKAGES.get(chosen, ()))
         command = f"python -m benchmarks.run --part {chosen} {timing}"
         text = f"{figures}\n\nMeasured on {date.today()} by `{command}`: {where}."
