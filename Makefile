@@ -13,7 +13,7 @@ test: .venv/.dev
 # `firefox-esr` on PATH.
 test-slow: .venv/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) --dist worksteal --ignore tests/slow -m lengthy
-	OMP_NUM_THREADS=1 $(BIN)/pytest tests/slow
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS) tests/slow
 
 demo: .venv/.base
 	$(BIN)/mobzoo demo
