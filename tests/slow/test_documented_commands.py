@@ -36,6 +36,8 @@ def shrunk(words):
         given = flag in words or (flag == "--minutes" and {"--steps", "--resume"} & set(words))
         if words[0] in commands and not given:
             words += [flag, SMALL[flag]]
+    if "mobzoo-v1" in words and not {"--games", "--quick"} & set(words):
+        words += ["--games", "1"]
     return words
 
 
