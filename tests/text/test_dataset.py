@@ -110,7 +110,7 @@ def test_a_game_is_the_same_in_a_longer_file_and_on_one_side_of_the_split(out, t
 
 
 @pytest.mark.lengthy
-@pytest.mark.parametrize(("game", "cycles"), [("explosiv", 1), ("nostra_city-v0", 15)])
+@pytest.mark.parametrize(("game", "cycles"), [("explosiv", 1), ("nostra_city-v1", 15)])
 def test_search_gives_the_value_of_each_alternative(game, cycles, out, tmp_path):
     search = "search:sims=90,threads=1"
     write_dataset(game, search, out, 1, arrays=tmp_path / "a.npz", max_cycles=cycles)
