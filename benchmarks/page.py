@@ -1,5 +1,6 @@
 """Writing figures into docs/performance.md."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,15 @@ from numpy.typing import ArrayLike
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 END = "<!-- end -->"
+
+
+def page_in(out: Path) -> Path:
+    """The page in that folder, which begins as a copy of ours."""
+    out.mkdir(parents=True, exist_ok=True)
+    page = out / PAGE.name
+    if not page.exists():
+        shutil.copy(PAGE, page)
+    return page
 
 
 def spread(values: ArrayLike, form: str, unit: str = "") -> str:

@@ -3,7 +3,6 @@
 python -m benchmarks.release PYTHON [--game ID ...] [--out FOLDER]
 """
 
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +17,7 @@ import typer
 
 import mobzoo
 from benchmarks import cpu_time, machine, peers
-from benchmarks.page import PAGE, spread, write_section
+from benchmarks.page import PAGE, page_in, spread, write_section
 from mobzoo import Game
 from tools.game_tables import table
 
@@ -86,10 +85,7 @@ def run(
         games = [mobzoo.get_game(name) for name in game or mobzoo.list_versions()]
     except mobzoo.MobZooError as error:
         raise typer.BadParameter(str(error)) from None
-    out.mkdir(parents=True, exist_ok=True)
-    page = out / PAGE.name
-    if not page.exists():
-        shutil.copy(PAGE, page)
+    page = page_in(out)
     with machine.pinned(1):
         figures = compare(python, games, rounds, seconds, alone)
     command = f"python -m benchmarks.release PYTHON --rounds {rounds} --seconds {seconds:g}"

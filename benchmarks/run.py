@@ -3,7 +3,6 @@
 python -m benchmarks.run [--part speed ...] [--game NAME ...] [--out FOLDER]
 """
 
-import shutil
 import sys
 from datetime import date
 from enum import StrEnum, auto
@@ -14,7 +13,7 @@ import typer
 
 import mobzoo
 from benchmarks import machine, processes, scaling
-from benchmarks.page import PAGE, write_section
+from benchmarks.page import PAGE, page_in, write_section
 from benchmarks.search import search
 from benchmarks.speed import speed
 from benchmarks.training import training
@@ -58,10 +57,7 @@ def run(
         setups = [mobzoo.setup(name) for name in game or mobzoo.list_games()]
     except mobzoo.MobZooError as error:
         raise typer.BadParameter(str(error)) from None
-    out.mkdir(parents=True, exist_ok=True)
-    page = out / PAGE.name
-    if not page.exists():
-        shutil.copy(PAGE, page)
+    page = page_in(out)
     for setup in setups:
         fill_cache(setup.game)
 
