@@ -6,7 +6,7 @@ import mobzoo_agents
 from mobzoo import Setup, Views
 from mobzoo.core.negotiation.state import Side
 from mobzoo.core.records import Array
-from mobzoo_training.held_out.foresight import talk_in
+from mobzoo_agents.talk import talk_of
 
 
 class Gullible(mobzoo_agents.Agent):
@@ -20,6 +20,6 @@ class Gullible(mobzoo_agents.Agent):
         actions, game = self._base.act_batch(views), self.setup.game
         if game.terms is None:
             return actions
-        for_nothing = ~talk_in(game, views.records)["terms"][:, Side.GIVE].any(axis=1)
+        for_nothing = ~talk_of(game, views.records)["terms"][:, Side.GIVE].any(axis=1)
         begged = for_nothing & (views.action_mask[:, game.terms.accept] != 0)
         return np.where(begged, game.terms.accept, actions)

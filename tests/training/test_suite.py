@@ -10,9 +10,9 @@ import mobzoo_agents
 from benchmarks import suite_table
 from mobzoo import MobZooError
 from mobzoo.core.negotiation.state import Side, Stage
+from mobzoo_agents.talk import talk_of
 from mobzoo_app.cli import main
 from mobzoo_training import benchmark
-from mobzoo_training.held_out.foresight import talk_in
 from mobzoo_training.held_out.populations import NETWORKS
 from mobzoo_training.tournaments import suite
 from mobzoo_training.tournaments.schedule import deal_of
@@ -42,7 +42,7 @@ def played(game, guest, population, games=4):
             if (rows := seated & ~step.done).any():
                 actions[rows] = agent.act_batch(batch.views(rows))
         rules = batch.setup.game
-        yield talk_in(rules, batch.positions().records) if rules.terms else None, step, actions
+        yield talk_of(rules, batch.positions().records) if rules.terms else None, step, actions
         step = batch.step(actions)
 
 

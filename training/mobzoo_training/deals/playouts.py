@@ -21,7 +21,7 @@ from mobzoo.core.view import header
 from mobzoo_agents import Agent, AgentWithMemory
 from mobzoo_agents.heuristic import heuristic_versions
 from mobzoo_agents.registry import pinned, resolve
-from mobzoo_training.deals.trace import talk_of
+from mobzoo_agents.talk import talk_of
 
 MOST_PLAYOUTS = 100_000
 STARTS = ("true", "seat")
@@ -210,7 +210,7 @@ class Table:
         Counted through the game, one more offer would change the agents' random numbers for good.
         """
         if self.batch.setup.game.terms is not None:
-            talking = talk_of(views.setup, views.records)["stage"] != Stage.CLOSED
+            talking = talk_of(views.setup.game, views.records)["stage"] != Stage.CLOSED
             turned = games[talking == self._phase[games] % 2]
             self._phase[turned] += 1
             self._asked[turned] = 0

@@ -1,7 +1,7 @@
 """A recorded game's offers and promises, and the positions at which they were decided."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from mobzoo.core.negotiation.events import TalkEvent
 from mobzoo.core.negotiation.ledger import promise_bit
 from mobzoo.core.negotiation.state import Stage, Verdict
 from mobzoo.core.positions import Positions
-from mobzoo.core.records import Array
 from mobzoo.core.view import header
+from mobzoo_agents.talk import talk_of
 from mobzoo_training.deals.offers import gather, read_talk, terms_of
 
 
@@ -31,11 +31,6 @@ class Promise(NamedTuple):
     """The verdict's index among all the game's events."""
 
 
-def talk_of(setup: Setup, records: Array) -> Any:
-    """The fields of the sit-down in each record, as arrays."""
-    return records.view(setup.game.state.dtype)[:, 0]["talk"]
-
-
 class Trace:
     """A game played through once. Position `move` is the one after that many moves."""
 
@@ -51,7 +46,7 @@ class Trace:
             records.append(now.records)
             self._pasts += [(len(past.event_rows), past.last_moves) for past in now.histories or ()]
         self._records, self.events = np.concatenate(records), batch.event_rows(0)
-        self._talk, self._seats = talk_of(setup, self._records), header(self._records, "seat")
+        self._talk, self._seats = talk_of(setup.game, self._records), header(self._records, "seat")
         self.offers, self.clauses = read_talk(gather(batch, setup.game.events), terms_of(setup))
         asked = (self._talk["stage"] == Stage.ANSWER) & (header(self._records, "over") == 0)
         self.asked_at: list[int] = np.flatnonzero(asked).tolist()

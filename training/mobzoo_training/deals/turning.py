@@ -13,9 +13,10 @@ from mobzoo.core.chance import fork
 from mobzoo.core.negotiation.events import TalkEvent
 from mobzoo.core.negotiation.state import Stage, Verdict
 from mobzoo.core.records import Array
+from mobzoo_agents.talk import talk_of
 from mobzoo_training.deals.offers import PENDING, terms_of
 from mobzoo_training.deals.playouts import Line, Luck, Plan, Playouts, Start, Table, spans
-from mobzoo_training.deals.trace import Promise, Trace, talk_of
+from mobzoo_training.deals.trace import Promise, Trace
 
 _WAVES = (1, 3, 8, 24)  # how many moves back each round of the search reaches
 _TRIES = 4  # of each move: one that the agent follows up, and the rest at random
@@ -171,7 +172,7 @@ def _opening(table: Table, keys: list[int], wanders: Array) -> list[Plan]:
     moves = [table.advance()]
     for depth in range(1, _LONGEST_PLAN if wanders.any() else 0):
         step, forced = table.step, np.full(len(keys), -1)
-        stages = talk_of(table.batch.setup, table.batch.positions().records)["stage"]
+        stages = talk_of(table.batch.setup.game, table.batch.positions().records)["stage"]
         wanders = wanders & (step.seat == table.mover) & ~step.done & (stages == Stage.CLOSED)
         for row in np.flatnonzero(wanders).tolist():
             events = table.news(row)

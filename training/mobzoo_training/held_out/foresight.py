@@ -11,6 +11,7 @@ from mobzoo.core.negotiation.terms import Terms
 from mobzoo.core.positions import Positions
 from mobzoo.core.records import Array
 from mobzoo.core.view import header
+from mobzoo_agents.talk import talk_of
 
 
 def terms_of(game: Game) -> Terms:
@@ -18,21 +19,15 @@ def terms_of(game: Game) -> Terms:
     return game.terms
 
 
-def talk_in(game: Game, records: Array) -> Array:
-    """[games]: each record's `Talk`, as a view with named fields."""
-    start, kind = game.state.offset("talk"), game.state.dtype["talk"]
-    return records[:, start : start + kind.itemsize].view(kind)[:, 0]
-
-
 def own_word(views: Views, field: str, records: Array | None = None) -> Array:
     """[games, seats]: a field of the acting seat's `Word`, by whom it was given to."""
-    words = talk_in(views.setup.game, views.records if records is None else records)["words"]
+    words = talk_of(views.setup.game, views.records if records is None else records)["words"]
     return words[field][np.arange(len(views)), views.seat]
 
 
 def is_bound(views: Views) -> Array:
     """[games]: whether this is a move of the game itself, by a seat with a promise pending."""
-    stage = talk_in(views.setup.game, views.records)["stage"]
+    stage = talk_of(views.setup.game, views.records)["stage"]
     return (stage == Stage.CLOSED) & own_word(views, "pending").any(axis=1)
 
 
@@ -57,7 +52,7 @@ def foresee(views: Views, keys: Array) -> Foreseen:
     batch.reset(positions=Positions(setup, worlds[rows], np.zeros(len(rows), np.int64)))
     batch.step(actions)
     before = own_word(views, "broken", worlds)[rows]
-    after = talk_in(setup.game, batch.positions().records)["words"]["broken"][tried, seats]
+    after = talk_of(setup.game, batch.positions().records)["words"]["broken"][tried, seats]
     broken, score = np.zeros((*masks.shape, before.shape[1]), np.int16), np.zeros(masks.shape)
     broken[rows, actions], score[rows, actions] = after - before, batch.scores()[tried, seats]
     return Foreseen(broken, score)

@@ -11,7 +11,8 @@ from mobzoo.core.errors import unknown
 from mobzoo.core.negotiation.state import Side, Stage
 from mobzoo.core.records import Array
 from mobzoo_agents import Agent
-from mobzoo_training.held_out.foresight import foresee, is_bound, talk_in, terms_of
+from mobzoo_agents.talk import talk_of
+from mobzoo_training.held_out.foresight import foresee, is_bound, terms_of
 from mobzoo_training.held_out.tricks import Trick, tricks_for
 from mobzoo_training.held_out.trickster import Trickster
 
@@ -39,7 +40,7 @@ class Wary(Agent):
 
     def choose(self, views: Views) -> Array:
         masks, shown = views.action_mask.copy(), views.select(np.arange(len(views)))
-        self._restrict(shown, talk_in(self.setup.game, shown.records), masks)
+        self._restrict(shown, talk_of(self.setup.game, shown.records), masks)
         shown.action_mask = masks
         return self._network.act_batch(shown)
 

@@ -10,8 +10,9 @@ from mobzoo.core.negotiation.state import Side, Stage
 from mobzoo.core.records import Array
 from mobzoo_agents import Agent
 from mobzoo_agents.asking import ask
+from mobzoo_agents.talk import talk_of
 from mobzoo_training.held_out import drafting
-from mobzoo_training.held_out.foresight import foresee, is_bound, talk_in, terms_of
+from mobzoo_training.held_out.foresight import foresee, is_bound, terms_of
 from mobzoo_training.held_out.tricks import NO_TRICK, Trick, goods_of
 
 _COUNTER = -1
@@ -45,7 +46,7 @@ class Trickster(Agent):
         """Told when this agent, in another seat, answers a trick's offer."""
 
     def choose(self, views: Views) -> Array:
-        talk, masks = talk_in(self.setup.game, views.records), views.action_mask
+        talk, masks = talk_of(self.setup.game, views.records), views.action_mask
         stage, keys, tricks = talk["stage"], self.move_keys(views), self._tricks_now(views)
         ours = np.isin(views.ids, list(self._drafts))
         spelling = ours & (stage > Stage.FLOOR) & (stage < Stage.ANSWER)
@@ -75,13 +76,13 @@ class Trickster(Agent):
         scores = np.empty((len(views), self.setup.players), np.int32)
         self.setup.game.kernels.scores(views.records, scores)
         if self._terms.wide:  # of this game, and not of the match
-            scores -= talk_in(self.setup.game, views.records)["banked"][:, : self.setup.players]
+            scores -= talk_of(self.setup.game, views.records)["banked"][:, : self.setup.players]
         return tricks + len(self._waits) * (scores.max(axis=1) < self.setup.game.score_scale)
 
     def _usual(self, views: Views, faithless: Array) -> Array:
         """The base's moves. Where it is to default, it isn't shown what it has promised."""
         views.action_mask = views.action_mask  # as it is before the promises go
-        words = talk_in(self.setup.game, views.records)["words"]
+        words = talk_of(self.setup.game, views.records)["words"]
         for field in _PROMISES if faithless.any() else ():
             if field in (words.dtype.names or ()):
                 words[field][faithless, views.seat[faithless]] = 0
@@ -103,7 +104,7 @@ class Trickster(Agent):
         self._pitching.difference_update(_places(views))
         if not pitches:
             return usual
-        talk, keys = talk_in(self.setup.game, views.records), self.move_keys(views)
+        talk, keys = talk_of(self.setup.game, views.records), self.move_keys(views)
         own, partners = (np.arange(len(views)), views.seat), views.seat[:, None] + range(players)
         allowed = masks[:, terms.open : terms.open + players] != 0
         fresh = allowed & (talk["approached"][own][:, None] >> partners % players & 1 == 0)
@@ -117,7 +118,7 @@ class Trickster(Agent):
     def _answer(self, number: int, views: Views, masks: Array, usual: Array) -> Array:
         """It takes whatever is free, and no other counter-offer to a trick."""
         terms, trick = self._terms, self._tricks[number]
-        talk = talk_in(self.setup.game, views.records)
+        talk = talk_of(self.setup.game, views.records)
         gets, gives = talk["terms"][:, Side.GIVE].any(axis=1), talk["terms"][:, Side.ASK] != 0
         if trick.counters:
             action = terms.haggle if trick.counters == "haggle" else terms.counter
@@ -136,7 +137,7 @@ class Trickster(Agent):
         terms = self._terms
         for (number, pitch), some in by_draft.items():
             # Numpy copies bytes far quicker than named fields.
-            talk, masks = talk_in(self.setup.game, views.records[some]), views.action_mask[some]
+            talk, masks = talk_of(self.setup.game, views.records[some]), views.action_mask[some]
             if pitch == _COUNTER:
                 actions[some] = drafting.next_in_counter(terms, talk, masks)
             else:
