@@ -8,6 +8,7 @@ from mobzoo_agents.choices import choices_of
 from mobzoo_training import Settings, train
 from mobzoo_training.league.odd_offers import OddOffers
 from mobzoo_training.league.rollout import NONE
+from mobzoo_training.league.selfplay import SelfPlay
 from mobzoo_training.league.talk import TalkCounts, detailing
 from tests.training.test_learning import DRILL_FIGURES, TALK_FIGURES, logged
 
@@ -75,3 +76,19 @@ def test_a_run_with_odd_offers_and_other_rules_logs_its_talk(tmp_path):
     figures = logged(tmp_path)
     assert set(figures) >= TALK_FIGURES | DRILL_FIGURES
     assert all(0 < share < 1 for share in figures["talk/offers_accepted"])
+
+
+def test_odd_seats_fade_out_before_the_run_ends(tmp_path, monkeypatch):
+    chances, gather = [], SelfPlay.gather
+
+    def noting(tables, *args, **kwargs):
+        chances.append(tables.odd_seats)
+        return gather(tables, *args, **kwargs)
+
+    monkeypatch.setattr(SelfPlay, "gather", noting)
+    config = {"games": 8, "rollout": 100, "odd_seats": 0.5, "evaluate_every": 0}
+    train("explosiv", steps=1000, config=config, out=tmp_path)
+    assert chances == sorted(chances, reverse=True)
+    assert chances[0] == 0.5
+    assert 0 < chances[len(chances) // 2] < 0.25
+    assert chances[-2:] == [0, 0]

@@ -29,6 +29,7 @@ from mobzoo_training.tournaments.schedule import Use
 __all__ = ["BEST", "TRAINER", "LeagueTrainer"]
 
 _ODD_STRESS = 0.2  # an unlikely move has a large gradient, and most of it is noise
+_ODD_UNTIL = 0.7  # of the budget. The rest is needed to play well again without them
 
 
 class LeagueTrainer(Learner):
@@ -75,6 +76,7 @@ class LeagueTrainer(Learner):
         wanted = settings.rollout
         if self.spec.steps:
             wanted = min(wanted, -((count.samples - self.spec.steps) // self.team.size))
+        tables.odd_seats = settings.odd_seats * max(0, 1 - spent / _ODD_UNTIL)
         figures |= tables.gather(self.runner, wanted, weights.imitation > 0, weights.tryouts > 0)
 
         # Learn. The steps are counted from what was wanted, so all workers take equally many.

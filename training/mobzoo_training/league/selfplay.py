@@ -120,6 +120,8 @@ class SelfPlay:
         self._roles = self.league.draw(rng, games, players)
         self._talk = TalkCounts(game.terms, game.actions.size) if game.terms else None
         self._odd, self._is_odd = None, np.zeros((games, players), bool)
+        self.odd_seats = settings.odd_seats
+        """The chance of one in the games dealt from now on."""
         if game.terms and settings.odd_seats:
             self._odd = OddOffers(game.terms, game.actions.size, rng)
             self._draw_odd_seats(np.arange(games))
@@ -183,7 +185,7 @@ class SelfPlay:
     def _draw_odd_seats(self, games: Array) -> None:
         if self._odd:
             lots = self._rng.random((len(games), self._batch.players))
-            self._is_odd[games] = lots < self._settings.odd_seats
+            self._is_odd[games] = lots < self.odd_seats
 
     def _lead_bonus(self, scores: Array) -> Array:
         if self._batch.setup.options.reward not in ("win", "score"):  # a lead is then no aim

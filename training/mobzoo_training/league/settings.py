@@ -73,7 +73,7 @@ class Settings(RunSettings):
     priority: float = setting(
         2.0, 0, 10, "An opponent or snapshot is drawn by its recent win share to this power"
     )
-    odd_seats: float = setting(0.0, 0, 1, "Chance that a learner's seat also makes odd offers")
+    odd_seats: float = setting(0.0, 0, 1, "Chance at first that a learner's seat makes odd offers")
     offer_cost: float = setting(0.0, 0, 1, "Taken off the reward for each offer or counter begun")
     other_rules: float = setting(
         0.0, 0, 1, "Share of rollouts with a muted seat, fines, private talk or no ledger"
