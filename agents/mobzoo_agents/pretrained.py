@@ -30,7 +30,7 @@ LEVELS = {
 _LADDERS = {
     ("pretrained-v1", "bootleggers-v1"): (8.0, 4.6, 3.2, 2.1),
     ("pretrained-v1", "explosiv-v0"): (200.0, 19.0, 9.2, 4.9),
-    ("pretrained-v1", "gangster-v0"): (25.0, 11.0, 7.3, 4.8),
+    ("pretrained-v1", "gangster-v0"): (25.0, 9.5, 5.6, 3.2),
     ("pretrained-v1", "nostra_city-v1"): (60.0, 13.5, 7.0, 4.1),
 }
 _USUAL_LADDER = (30.0, 8.0, 5.0, 3.0)
